@@ -1,9 +1,8 @@
 // The scripts of package.json. Like the rest of this folder, they run on Node 20 with nothing installed.
 import { installLockedPackages } from './build.mjs';
+import { provideDeployTools, provideScaleTools } from './check-tools.mjs';
 import { exitOnFailure, run, step } from './child.mjs';
-import { provideDeployTools } from './deploy-tools.mjs';
 import { ALL_STORES, setUp, storesToStart } from './setup.mjs';
-import { provideScaleTools } from './scale-tools.mjs';
 
 const JEST = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning', 'node_modules/.bin/jest'];
 const PRETTIER = 'node_modules/.bin/prettier';

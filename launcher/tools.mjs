@@ -55,20 +55,24 @@ export function toolsPrefix() {
   return join(POSTGRES_USER.uid ? '/var/cache' : join(homedir(), '.cache'), 'turnlane/tools');
 }
 
-async function install(prefix) {
+/** Installs the packages of a conda environment file, which hold `what`, in a new folder. */
+export async function createEnvironment(what, file, prefix) {
   const umask = process.umask(0o022); // Postgres's user must be able to read what root installs.
   try {
     mkdirSync(dirname(prefix), { recursive: true });
     rmSync(prefix, { recursive: true, force: true });
-    const args = ['create', '--yes', '--quiet', '--prefix', prefix, '--file', ENVIRONMENT];
-    await step(`Installing Node, Redis and Postgres in ${prefix}`, 'micromamba', args);
+    const args = ['create', '--yes', '--quiet', '--prefix', prefix, '--file', file];
+    await step(`Installing ${what} in ${prefix}`, 'micromamba', args);
   } catch (error) {
     rmSync(prefix, { recursive: true, force: true }); // Half an installation could pass for a whole one.
     throw error;
   } finally {
     process.umask(umask);
   }
+}
 
+async function install(prefix) {
+  await createEnvironment('Node, Redis and Postgres', ENVIRONMENT, prefix);
   if (prefix !== LOCAL_TOOLS && isRootWritable()) {
     rmSync(LOCAL_TOOLS, { recursive: true, force: true });
     symlinkSync(prefix, LOCAL_TOOLS);
