@@ -17,3 +17,4 @@ export * from './task.js';
 export * from './transcript.js';
 export * from './webhook.js';
 export * from './child.js';
+export * from './markers.js';

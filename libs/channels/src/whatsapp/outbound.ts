@@ -1,4 +1,11 @@
-import type { ChannelAdapter, ChannelHost, OutboundPart, Route, SendOutcome } from '@turnlane/contracts';
+import {
+  type ChannelAdapter,
+  type ChannelHost,
+  disarmMarkers,
+  type OutboundPart,
+  type Route,
+  type SendOutcome,
+} from '@turnlane/contracts';
 import type { ClientMessageRequest } from 'whatsapp-api-js/types';
 import { z } from 'zod';
 import { awaitAcceptance } from './acceptances.js';
@@ -16,7 +23,6 @@ type Envelope = Pick<
 >;
 
 const TYPING_LIMITS = { timeoutMs: 5000 };
-const OPENING_MARKER = /(?<![\p{L}\p{N}])([*_~`])(?=\S.*\1)/gu;
 
 const postedSchema = z.object({ messages: z.tuple([z.object({ id: z.string() })]) });
 
@@ -80,8 +86,8 @@ export function outboundCalls(api: GraphApi, numberPath: string, host: ChannelHo
   };
 }
 
-/** Markup cannot be turned off, but a marker inside a word is none, and a soft hyphen before it is not seen. */
+/** WhatsApp's markup cannot be turned off. */
 function asWritten(text: string): string {
-  const disarmed = text.replace(OPENING_MARKER, '\u00ad$1');
+  const disarmed = disarmMarkers(text);
   return disarmed.length <= whatsapp.capabilities.maxTextLength ? disarmed : text;
 }
