@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
 import {
   type AccountSettings,
@@ -9,9 +9,9 @@ import {
   OutageError,
   type Receipt,
 } from '@turnlane/contracts';
-import { inSpan, LaneClient, LaneFullError, Lanes, memoryShare, repeat } from '@turnlane/lanes';
+import { inSpan, LaneClient, LaneFullError, Lanes, memoryShare } from '@turnlane/lanes';
 import { maxWaitingAhead, tooLong, TOO_MANY_WAITING } from '@turnlane/rules';
-import { ChannelActivity, DecisionLog, Logger, subjectOf } from '@turnlane/runtime';
+import { ChannelActivity, Chores, DecisionLog, Logger, subjectOf } from '@turnlane/runtime';
 import { laneKeyOf, toReceipt } from './receipt.js';
 
 /** Draining needs room too, so new work stops well before Redis is full. */
@@ -20,8 +20,7 @@ const APPEND_TIMEOUT_MS = 5000;
 
 /** The one way in. What it has accepted is durable, and only that may be acknowledged. */
 @Injectable()
-export class Intake implements OnApplicationBootstrap, OnModuleDestroy {
-  readonly #stopped = new AbortController();
+export class Intake implements OnApplicationBootstrap {
   #isFull = false;
 
   constructor(
@@ -29,22 +28,18 @@ export class Intake implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly lanes: Lanes,
     private readonly decisions: DecisionLog,
     private readonly activity: ChannelActivity,
+    private readonly chores: Chores,
     private readonly log: Logger,
   ) {}
 
   async onApplicationBootstrap(): Promise<void> {
     await this.#checkMemory();
     // A failed check means an outage, which `accept` sees for itself.
-    repeat(
+    this.chores.every(
       this.lanes.timing.tickMs,
-      this.#stopped.signal,
       () => this.#checkMemory(),
       () => {},
     );
-  }
-
-  onModuleDestroy(): void {
-    this.#stopped.abort();
   }
 
   /**

@@ -1,6 +1,5 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { repeat } from '@turnlane/lanes';
-import { LiveSettings, Logger, MediaLibrary } from '@turnlane/runtime';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Chores, LiveSettings, Logger, MediaLibrary } from '@turnlane/runtime';
 import { deleteBefore, Store } from '@turnlane/store';
 
 const EVERY_MS = 10 * 60_000;
@@ -12,27 +11,21 @@ const ERASED_KEY_DAYS = 1;
 
 /** Deletes rows that have served their time. */
 @Injectable()
-export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
-  readonly #stopped = new AbortController();
-
+export class Housekeeping implements OnApplicationBootstrap {
   constructor(
     private readonly store: Store,
     private readonly media: MediaLibrary,
     private readonly settings: LiveSettings,
+    private readonly chores: Chores,
     private readonly log: Logger,
   ) {}
 
   onApplicationBootstrap(): void {
-    repeat(
+    this.chores.every(
       EVERY_MS,
-      this.#stopped.signal,
       () => this.#tidy(),
       (error) => this.log.warn({ err: error }, 'Old rows could not be deleted'),
     );
-  }
-
-  onModuleDestroy(): void {
-    this.#stopped.abort();
   }
 
   async #tidy(): Promise<void> {

@@ -1,5 +1,6 @@
 export { type Account, ChannelAccounts } from './channel-accounts.js';
 export { ChannelActivity } from './channel-activity.js';
+export { Chores } from './chores.js';
 export { type ConfigEdit, editedConfig, shownValue } from './config/config-editing.js';
 export { ENVIRONMENT, type Environment } from './config/environment.js';
 export { LiveSettings } from './config/live-settings.js';

@@ -3,6 +3,7 @@ import { checkRedisKeepsData, checkShardCount, connectRedis, LaneClient, Lanes, 
 import { checkMigrated, Database, Store } from '@turnlane/store';
 import { ChannelAccounts } from './channel-accounts.js';
 import { ChannelActivity } from './channel-activity.js';
+import { Chores } from './chores.js';
 import { LiveSettings } from './config/live-settings.js';
 import { loadConfigDocument } from './config/load-config.js';
 import { DecisionLog } from './decision-log.js';
@@ -83,6 +84,7 @@ export class RuntimeModule {
       { provide: ChannelActivity, useValue: activity },
       { provide: Replicas, useValue: new Replicas(lanes, settings) },
       ChannelAccounts,
+      Chores,
       DecisionLog,
       DraftFeeds,
       Hooks,

@@ -1,36 +1,29 @@
-import { Module, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Module, type OnApplicationBootstrap } from '@nestjs/common';
 import { parseDuration } from '@turnlane/contracts';
-import { repeat } from '@turnlane/lanes';
 import { beatingAgents } from '@turnlane/rules';
-import { HeartbeatSchedules, LiveSettings, Logger } from '@turnlane/runtime';
+import { Chores, HeartbeatSchedules, LiveSettings, Logger } from '@turnlane/runtime';
 import { Ticks } from './ticks.js';
 
 /** Follows a change of configuration, and puts the schedules back if Redis has lost them. */
 const KEEP_EVERY_MS = 2000;
 
 @Module({ providers: [HeartbeatSchedules, Ticks] })
-export class HeartbeatModule implements OnApplicationBootstrap, OnModuleDestroy {
-  readonly #stopped = new AbortController();
-
+export class HeartbeatModule implements OnApplicationBootstrap {
   constructor(
     private readonly schedules: HeartbeatSchedules,
     private readonly ticks: Ticks,
     private readonly settings: LiveSettings,
+    private readonly chores: Chores,
     private readonly log: Logger,
   ) {}
 
   onApplicationBootstrap(): void {
     this.schedules.onTick((tick) => this.ticks.handle(tick));
-    repeat(
+    this.chores.every(
       KEEP_EVERY_MS,
-      this.#stopped.signal,
       () => this.#keepSchedules(),
       (error) => this.log.warn({ err: error }, 'Heartbeats could not be scheduled'),
     );
-  }
-
-  onModuleDestroy(): void {
-    this.#stopped.abort();
   }
 
   #keepSchedules(): Promise<void> {

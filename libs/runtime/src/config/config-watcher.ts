@@ -1,7 +1,7 @@
-import { Controller, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Controller, type OnApplicationBootstrap } from '@nestjs/common';
 import { OutageError } from '@turnlane/contracts';
-import { repeat } from '@turnlane/lanes';
 import { Store } from '@turnlane/store';
+import { Chores } from '../chores.js';
 import { Logger } from '../logger.js';
 import { OnSignal } from '../signals.js';
 import { LiveSettings } from './live-settings.js';
@@ -11,19 +11,17 @@ const POLL_MS = 2000;
 
 /** Keeps this replica on the newest stored configuration. */
 @Controller()
-export class ConfigWatcher implements OnApplicationBootstrap, OnModuleDestroy {
-  readonly #stopped = new AbortController();
-
+export class ConfigWatcher implements OnApplicationBootstrap {
   constructor(
     private readonly settings: LiveSettings,
     private readonly store: Store,
+    private readonly chores: Chores,
     private readonly log: Logger,
   ) {}
 
   onApplicationBootstrap(): void {
-    repeat(
+    this.chores.every(
       POLL_MS,
-      this.#stopped.signal,
       () => this.settings.refresh(this.store.database),
       (error) => this.#report(error),
     );
@@ -32,10 +30,6 @@ export class ConfigWatcher implements OnApplicationBootstrap, OnModuleDestroy {
   @OnSignal('config-changed')
   refresh(): Promise<void> {
     return this.settings.refresh(this.store.database).catch((error: unknown) => this.#report(error));
-  }
-
-  onModuleDestroy(): void {
-    this.#stopped.abort();
   }
 
   #report(error: unknown): void {

@@ -1,8 +1,8 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { describeError, LANE_KINDS } from '@turnlane/contracts';
 import type { Sample } from '@turnlane/contracts/operator';
-import { backlogOf, firstSeen, Lanes, repeat, rethrowFromRedis } from '@turnlane/lanes';
-import { Logger } from '@turnlane/runtime';
+import { backlogOf, firstSeen, Lanes, rethrowFromRedis } from '@turnlane/lanes';
+import { Chores, Logger } from '@turnlane/runtime';
 import { Store } from '@turnlane/store';
 
 const KEY = 'tl:history';
@@ -13,26 +13,20 @@ const SETTLE_MS = 1000;
 
 /** A short history for the console, which needs no Prometheus. One replica takes each sample. */
 @Injectable()
-export class History implements OnApplicationBootstrap, OnModuleDestroy {
-  readonly #stopped = new AbortController();
-
+export class History implements OnApplicationBootstrap {
   constructor(
     private readonly lanes: Lanes,
     private readonly store: Store,
+    private readonly chores: Chores,
     private readonly log: Logger,
   ) {}
 
   onApplicationBootstrap(): void {
-    repeat(
+    this.chores.every(
       PERIOD_MS / 4,
-      this.#stopped.signal,
       () => this.#takeSample(),
       (error) => this.log.debug({}, `No sample was taken: ${describeError(error)}`),
     );
-  }
-
-  onModuleDestroy(): void {
-    this.#stopped.abort();
   }
 
   async samples(): Promise<Sample[]> {
