@@ -7,6 +7,7 @@ import { Logger } from '@turnlane/runtime';
 import { Compactor } from './compaction/compactor.js';
 import { Budgets } from './limits/budgets.js';
 import { GenAiSpans } from './gen-ai-spans.js';
+import { SenderRates } from './limits/sender-rates.js';
 import { Pictures } from './media/pictures.js';
 import { Models } from './models.js';
 import type { Output } from './output/output.js';
@@ -27,6 +28,7 @@ export class Conversations {
   constructor(
     private readonly models: Models,
     private readonly budgets: Budgets,
+    private readonly rates: SenderRates,
     private readonly compactor: Compactor,
     private readonly systemPrompts: SystemPrompts,
     private readonly turnMessages: TurnMessages,
@@ -44,7 +46,7 @@ export class Conversations {
     const [chain, system, tools] = await Promise.all([
       this.models
         .chain(settings, [modelRef, ...agent.model.fallbacks])
-        .then((models) => this.budgets.metered(models, context)),
+        .then((models) => this.budgets.metered(models, context, modelRef)),
       this.systemPrompts.for(context),
       this.toolbox.for(context),
     ]);
@@ -71,7 +73,7 @@ export class Conversations {
   }
 
   async #takeSteering(context: RunContext, record: RunRecord): Promise<readonly UserMessage[]> {
-    const joining = steeringTurns(context);
+    const joining = await this.rates.admitSteering(context, steeringTurns(context));
     const previousAt = context.turns.at(-1)!.turn.message.timestamp;
     context.turns.push(...joining);
     linkToTraces(joining.map(({ entry }) => entry));

@@ -31,6 +31,7 @@ export class Runs {
 
   run(request: RunRequest): Promise<Step> {
     const { turns, queue } = request;
+    queue.noteStart(turns);
     return queue.lane.process(
       turns.map(({ entry }) => entry),
       async (span) => {

@@ -10,7 +10,7 @@ import {
   queueSettingsFor,
   superseded,
 } from '@turnlane/rules';
-import { type DecisionLog, subjectOf } from '@turnlane/runtime';
+import { type DecisionLog, type Subject, subjectOf } from '@turnlane/runtime';
 
 /** Read beyond the cap, so that a flood is trimmed in few round trips. */
 const READ_AHEAD = 200;
@@ -23,6 +23,7 @@ export interface QueuedEntry extends Queued {
 /** A held session lane, seen as a queue of turns under the session's settings. */
 export class SessionQueue {
   #heldSenders: readonly string[] = [];
+  #run: { readonly turns: readonly QueuedEntry[]; readonly startedAt: number } | undefined;
 
   constructor(
     readonly lane: HeldLane<Turn>,
@@ -51,10 +52,10 @@ export class SessionQueue {
   }
 
   /** For the rest of this step, the messages of this turn's sender wait, under the cap. */
-  async holdBack(first: QueuedEntry): Promise<void> {
+  async holdBack(first: QueuedEntry, running: readonly QueuedEntry[]): Promise<void> {
     this.#heldSenders = [...this.#heldSenders, qualifiedId(first.turn.message)];
     await this.record([first], 'rate_limited');
-    await this.trim([]);
+    await this.trim(running);
   }
 
   /** Fetches what has arrived since the lane was last read. */
@@ -93,12 +94,20 @@ export class SessionQueue {
     return unclaimed;
   }
 
+  /** So that a decision about these turns, or those that join them, tells when their run began. */
+  noteStart(turns: readonly QueuedEntry[]): void {
+    this.#run = { turns, startedAt: this.lane.now() };
+  }
+
   async record(turns: readonly QueuedEntry[], reason: Reason, detail?: string): Promise<void> {
-    await Promise.all(
-      turns.map(({ entry, turn }) =>
-        this.decisions.record(subjectOf(entry.id, turn.message, this.session.key), reason, detail),
-      ),
-    );
+    await Promise.all(turns.map((queued) => this.decisions.record(this.#subjectOf(queued), reason, detail)));
+  }
+
+  #subjectOf({ entry: { id }, turn: { message }, arrivedAt: queued }: QueuedEntry): Subject {
+    const started = this.#run?.turns.some(({ entry }) => entry.id === id)
+      ? Math.max(this.#run.startedAt, queued)
+      : undefined;
+    return { ...subjectOf(id, message, this.session.key), times: { received: message.receivedAt, queued, started } };
   }
 
   async #remove(turns: readonly QueuedEntry[], reason: Reason, detail?: string, notes = {}): Promise<void> {

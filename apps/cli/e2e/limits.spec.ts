@@ -61,6 +61,23 @@ describe('a daily budget', () => {
     expect(await cluster.ask(12, 'a')).toBe('re: a');
   });
 
+  it('is charged for a transcription, for speech, and for a call that is stopped', async () => {
+    await cluster.configure({ limits: { daily: { sender: { tokens: 20 } } } });
+    const words = 'twenty characters and more';
+    await cluster.deliver(telegram.voice(14, { bytes: recordingOf(words) }));
+    expect((await telegram.waitForTexts(14, 1))[0]).toMatch(/^You have used up/);
+
+    await cluster.say(15, `/tts audio ${words}`);
+    await cluster.drained();
+    expect(await cluster.ask(15, 'a')).toMatch(/^You have used up/);
+
+    model.answerNext(() => new Promise(() => {}));
+    await cluster.say(16, words.repeat(4));
+    await model.waitForRequest(({ lastUserText }) => lastUserText.endsWith(words + words));
+    await cluster.ask(16, '/stop');
+    expect(await cluster.ask(16, 'a')).toMatch(/^You have used up/);
+  });
+
   it('of the agent is shared by everyone, an owner too', async () => {
     await cluster.configure({ limits: { daily: { agent: { tokens: 200 } } } });
     await cluster.ask(13, 'a');
@@ -85,6 +102,20 @@ describe('a sender over the rate', () => {
     expect(await telegram.waitForTexts(20, 2)).toEqual(['re: a', 're: b']);
     await recorded(20, 'rate_limited', 2);
     expect(await cluster.ask(20, '/stop')).toMatch(/^Stopped .*waiting message/);
+  });
+
+  it('does not steer their own run', async () => {
+    await limit({ mode: 'steer', debounceMs: 0 });
+    const { promise: isWaiting, resolve } = Promise.withResolvers();
+    model.answerNext(() => isWaiting.then(() => ({ tool: 'nothing' })));
+    await cluster.say(23, 'steerable');
+    await model.waitForRequest(({ lastUserText }) => lastUserText.endsWith('steerable'));
+    await cluster.say(23, 'too soon');
+    await cluster.drained(['inbound']);
+    resolve();
+    expect(await telegram.waitForTexts(23, 1)).toEqual(['re: steerable']);
+    expect(await reasons(23)).toEqual(['rate_limited']);
+    await cluster.ask(23, '/stop');
   });
 
   it('holds up nobody else in a group, and does not slip into their runs', async () => {

@@ -211,6 +211,13 @@ describe('why', () => {
     expect(await why('slack:20')).toEqual([]);
   });
 
+  it('gives the times of the stages that a message without a reply has passed', async () => {
+    model.answerNext('NO_REPLY');
+    await cluster.say(23, 'hush');
+    const { stages } = await whyOnce('telegram:23', 'unanswered');
+    expect(stages.map(({ name }) => name)).toEqual(['received', 'queued', 'started']);
+  });
+
   it('names the setting that turned a sender away, as the log does while it is followed', async () => {
     const logs = start('logs', '--follow');
     expect((await cluster.cli('config', 'set', 'channels.telegram.dmPolicy', 'disabled')).output).toContain(

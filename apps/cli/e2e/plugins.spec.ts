@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -10,7 +11,10 @@ const OWNER = 1;
 const GROUP = -1007;
 
 const FILES = {
-  'witness.mjs': `export default (api) => {
+  'witness.mjs': `import { statSync } from 'node:fs';
+  export default (api) => {
+    api.registerHook('message:transcribed', ({ context: { mediaPath } }) =>
+      api.logger.info('recording', { mediaPath, size: statSync(mediaPath).size }));
     api.registerHook(['message', 'command'], (event) => api.logger.info('seen', { event }));
     api.registerHook('message:received', ({ id, context: { content } }) => {
       if (content === 'hang') return api.logger.info('hanging', { id }), new Promise(() => {});
@@ -126,6 +130,12 @@ describe('hooks', () => {
     const context = { transcript: 'good day', bodyForAgent: expect.stringContaining('good day'), senderId: '14' };
     for (const action of ['transcribed', 'preprocessed'])
       expect(events.find((event) => event.action === action)).toMatchObject({ context });
+  });
+
+  it('get the recording as a file, which is gone afterwards', async () => {
+    const [{ mediaPath, size }] = await waitForLog('recording');
+    expect(size).toBe(recordingOf('good day').length);
+    await eventually('the copy to go', () => !existsSync(dirname(mediaPath)));
   });
 
   it('see a group message that starts no run', async () => {

@@ -3,7 +3,7 @@ import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { Cluster, eventually } from '@turnlane/testing';
+import { Cluster, eventually, recordingOf } from '@turnlane/testing';
 
 const PAGER = `
   import { writeFileSync } from 'node:fs';
@@ -18,7 +18,13 @@ beforeAll(async () => {
     load: { paths: [join(folder, 'pager.mjs')] },
     entries: { pager: { config: { file: join(folder, 'paged.json') } } },
   };
-  cluster = await Cluster.start({ config: { plugins, channels: { telegram: { groups: { '*': {} } } } } });
+  const media = {
+    models: [{ provider: 'fake', model: 'ear', capabilities: ['audio'] }],
+    audio: { echoTranscript: true },
+  };
+  cluster = await Cluster.start({
+    config: { plugins, tools: { media }, channels: { telegram: { groups: { '*': {} } } } },
+  });
   ({ telegram, model } = cluster);
   model.answer('from the agent');
 });
@@ -83,6 +89,16 @@ describe('a takeover', () => {
     expect(telegram.texts(2)).toEqual(['from the agent', 'All done.']);
     expect(await cluster.ask(2, 'thanks')).toBe('from the agent');
     expect(lastPrompt()).toContain('All done.');
+  });
+
+  it('transcribes a voice note in silence, for the operator and for the hand-back', async () => {
+    await takenOver(8);
+    await cluster.deliver(telegram.voice(8, { bytes: recordingOf('my number is 17') }));
+    await inTranscript(8, 'Transcript: my number is 17');
+    await call('DELETE', 8);
+    await cluster.drained();
+    expect(lastPrompt()).toContain('my number is 17');
+    expect(telegram.texts(8)).toEqual(['from the agent', 'from the agent']);
   });
 
   it('holds back an answer that is still on its way', async () => {

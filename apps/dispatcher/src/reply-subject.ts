@@ -3,10 +3,11 @@ import type { Entry } from '@turnlane/lanes';
 import { type Subject, subjectOf } from '@turnlane/runtime';
 
 /** A decision about a reply is filed under the message that it answers. */
-export function replySubject({ id, payload: { route, run, journey, answersMessageId } }: Entry<Reply>): Subject {
-  return subjectOf(
-    id,
-    { ...route, messageId: answersMessageId, senderId: journey?.senderId },
-    (run ?? journey)?.sessionKey,
-  );
+export function replySubject({ id, appendedAtUs, payload }: Entry<Reply>): Subject {
+  const { route, run, journey, answersMessageId: messageId } = payload;
+  const { senderId, receivedAt: received, queuedAt: queued, startedAt: started } = journey ?? {};
+  return {
+    ...subjectOf(id, { ...route, messageId, senderId }, (run ?? journey)?.sessionKey),
+    times: { received, queued, started, replied: Math.floor(appendedAtUs / 1000) },
+  };
 }

@@ -60,4 +60,6 @@ export interface Decision {
   readonly senderId?: string;
   readonly sessionKey?: string;
   readonly traceId?: string;
+  /** When the message passed each stage on its way here, in epoch milliseconds. */
+  readonly times?: Partial<Record<'received' | 'queued' | 'started' | 'replied', number>>;
 }

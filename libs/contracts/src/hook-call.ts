@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { LaneKind } from './lane.js';
+import { mediaRefSchema } from './media.js';
 import type { HookKey } from './plugin/hook.js';
 
 export const HOOK_KEYS = [
@@ -18,6 +19,8 @@ const hookCallSchema = z.object({
   key: z.enum(HOOK_KEYS),
   sessionKey: z.string().optional(),
   context: z.unknown(),
+  /** The handler gets it as a file, at `context.mediaPath`. */
+  media: mediaRefSchema.optional(),
 });
 /** One event, for one handler. Its entry has the event's id. */
 export type HookCall = z.infer<typeof hookCallSchema>;

@@ -19,8 +19,8 @@ export type Subject = Omit<Decision, 'reason' | 'detail' | 'traceId'>;
 
 /** What a decision is about. */
 export function subjectOf(entryId: string, message: Partial<InboundMessage>, sessionKey?: string): Subject {
-  const { channel, accountId, conversationId, messageId, senderId } = message;
-  return { entryId, channel, accountId, conversationId, messageId, senderId, sessionKey };
+  const { channel, accountId, conversationId, messageId, senderId, receivedAt: received } = message;
+  return { entryId, channel, accountId, conversationId, messageId, senderId, sessionKey, times: { received } };
 }
 
 /** Says why a message or a reply was held, merged or dropped: in the log, and in Postgres. */
@@ -32,9 +32,9 @@ export class DecisionLog {
   ) {}
 
   /** Await it before the entry leaves its lane, or a crash could drop a message without a word. */
-  async record(subject: Subject, reason: Reason, detail?: string): Promise<void> {
+  async record({ times, ...subject }: Subject, reason: Reason, detail?: string): Promise<void> {
     const decision = { ...subject, reason, detail: detail && this.log.mask(detail).slice(0, MAX_DETAIL_LENGTH) };
-    await this.store.decisions.record({ ...decision, traceId: currentTraceId() });
+    await this.store.decisions.record({ ...decision, times, traceId: currentTraceId() });
     measure({ kind: 'decision', reason });
     this.log[FAULTS.has(reason) ? 'warn' : 'info'](decision, reason);
   }

@@ -49,6 +49,7 @@ CREATE TABLE decisions (
   sender_id text,
   session_key text,
   trace_id text,
+  times json,
   at timestamptz(3) NOT NULL DEFAULT now(),
   PRIMARY KEY (entry_id, reason)
 );

@@ -5,9 +5,9 @@ import type { Database, Statement } from './database.js';
 
 const RECORD: Statement = {
   name: 'record-decisions',
-  text: `INSERT INTO decisions (entry_id, reason, detail, channel, account_id, conversation_id, message_id, sender_id, session_key, trace_id)
+  text: `INSERT INTO decisions (entry_id, reason, detail, channel, account_id, conversation_id, message_id, sender_id, session_key, trace_id, times)
          SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[],
-                              $6::text[], $7::text[], $8::text[], $9::text[], $10::text[])
+                              $6::text[], $7::text[], $8::text[], $9::text[], $10::text[], $11::json[])
          ON CONFLICT DO NOTHING`,
 };
 
@@ -41,6 +41,7 @@ function toRow(decision: Decision): unknown[] {
     senderId,
     sessionKey,
     traceId,
+    JSON.stringify(decision.times),
   ];
 }
 

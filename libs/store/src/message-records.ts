@@ -1,8 +1,10 @@
+import type { Decision } from '@turnlane/contracts';
 import type { StoredAnswer } from './answers.js';
 import type { Queries } from './database.js';
-import type { Decision as StoredDecision } from './generated/client.js';
+import type { Decision as DecisionRow } from './generated/client.js';
 
-export type { StoredDecision };
+/** Only `about` reads the times. */
+export type StoredDecision = Omit<DecisionRow, 'times'> & Pick<Decision, 'times'>;
 
 export interface MessageRef {
   readonly conversationId: string;
@@ -94,7 +96,7 @@ export class MessageRecords {
     const [decisions, answers] = await this.queries.orm((prisma) =>
       Promise.all([prisma.decision.findMany(query), prisma.answer.findMany(query)]),
     );
-    return { decisions, answers };
+    return { decisions: decisions as StoredDecision[], answers };
   }
 
   #rows<Row>(text: string, values: unknown[]): Promise<Row[]> {

@@ -33,7 +33,7 @@ export class Summariser {
       abort,
     } = context;
     const writer = settings.model(compaction.model ?? modelRef) ?? settings.model(modelRef)!;
-    const model = this.budgets.metered(await this.models.single(settings, writer), context);
+    const model = this.budgets.metered(await this.models.single(settings, writer), context, writer.ref);
     const signal = AbortSignal.any([abort.signal, AbortSignal.timeout(compaction.timeoutSeconds * 1000)]);
     const usage = { input: 0, output: 0, reasoning: 0, cached: 0 };
 

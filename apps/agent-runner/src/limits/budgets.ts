@@ -1,8 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import type { Model } from '@turnlane/agent';
-import type { AgentSettings, Settings, Turn } from '@turnlane/contracts';
+import type { DeltaListener, Model } from '@turnlane/agent';
+import type { AgentSettings, ModelSettings, Settings, TokenUsage, Turn } from '@turnlane/contracts';
 import { Counters, firstSeen, Lanes } from '@turnlane/lanes';
-import { type Budget, budgetNotice, budgetsOf, chargeTo, DAY_MS, decideAllowance, qualifiedId } from '@turnlane/rules';
+import {
+  type Budget,
+  budgetNotice,
+  budgetsOf,
+  chargeTo,
+  DAY_MS,
+  decideAllowance,
+  qualifiedId,
+  usageOfUnfinished,
+} from '@turnlane/rules';
 import type { RunContext } from '../run-context.js';
 
 /** A run, or a command that calls a provider. */
@@ -49,16 +58,31 @@ export class Budgets {
     throw new BudgetExhaustedError(allowance.setting, budgetNotice(allowance.scope, now, agent.userTimezone));
   }
 
-  /** `model`, with the budgets checked before each call and charged after it. */
-  metered(model: Model, spender: Spender): Model {
+  /** `payers` are those of the `check` before the call. A call with no prices costs nothing. */
+  async charge(payers: readonly Budget[], usage: TokenUsage, prices?: ModelSettings['cost']): Promise<void> {
+    await Promise.all(payers.map((payer) => this.#counters.spend(payer.name, chargeTo(payer, payers, usage, prices))));
+  }
+
+  /** `model`, with the budgets checked before each call and charged after it. `firstAsked` is the ref of its first choice. */
+  metered(model: Model, spender: Spender, firstAsked: string): Model {
+    const pricesOf = (ref: string): ModelSettings['cost'] => spender.settings.model(ref)?.cost;
     return {
       respond: async (request, signal, onDelta) => {
         const payers = await this.check(spender);
-        const reply = await model.respond(request, signal, onDelta);
-        const prices = spender.settings.model(reply.model)?.cost;
-        await Promise.all(
-          payers.map((payer) => this.#counters.spend(payer.name, chargeTo(payer, payers, reply.usage, prices))),
-        );
+        if (payers.length === 0) return model.respond(request, signal, onDelta);
+
+        let writtenLength = 0;
+        const count: DeltaListener = (delta) => {
+          if (delta.kind !== 'restart') writtenLength += delta.text.length;
+          onDelta(delta);
+        };
+        const reply = await model.respond(request, signal, count).catch(async (error: unknown) => {
+          // Or `/stop` and `interrupt` would be a way to spend without limit.
+          if (signal.aborted || writtenLength > 0)
+            await this.charge(payers, usageOfUnfinished(request.messages, writtenLength), pricesOf(firstAsked));
+          throw error;
+        });
+        await this.charge(payers, reply.usage, pricesOf(reply.model));
         return reply;
       },
     };

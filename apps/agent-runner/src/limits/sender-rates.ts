@@ -2,11 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { Counters, Lanes, type Step } from '@turnlane/lanes';
 import { limitedSenderOf, nextTogether } from '@turnlane/rules';
 import { LiveSettings } from '@turnlane/runtime';
+import type { RunContext } from '../run-context.js';
 import type { QueuedEntry, SessionQueue } from '../session-queue.js';
 
 const MINUTE_MS = 60_000;
 
-/** Makes a sender who starts too many runs wait, and nobody else. */
+/** Makes a sender who has too many turns wait, and nobody else. */
 @Injectable()
 export class SenderRates {
   readonly #counters: Counters;
@@ -25,11 +26,21 @@ export class SenderRates {
       const waitMs = await this.#waitOf(turns[0]!);
       if (waitMs === 0) return turns;
       waitUntil = Math.min(waitUntil, queue.lane.now() + waitMs);
-      await queue.holdBack(turns[0]!);
+      await queue.holdBack(turns[0]!, []);
       const others = queue.unheld([]);
       if (others.length === 0) return { waitUntil };
       turns = nextTogether(others);
     }
+  }
+
+  /** Those of `joining` that may steer the run. A sender's messages that join it together count once. */
+  async admitSteering({ queue, turns }: RunContext, joining: readonly QueuedEntry[]): Promise<QueuedEntry[]> {
+    if (joining.length === 0) return [];
+    for (const [first] of Map.groupBy(joining, ({ turn }) => limitedSenderOf(turn)).values()) {
+      if ((await this.#waitOf(first!)) > 0) await queue.holdBack(first!, turns);
+    }
+    const unheld = new Set(queue.unheld(turns).map(({ entry }) => entry.id));
+    return joining.filter(({ entry }) => unheld.has(entry.id));
   }
 
   async #waitOf({ entry, turn }: QueuedEntry): Promise<number> {

@@ -26,8 +26,8 @@ export class Errands {
     signal: AbortSignal,
   ): Promise<string> {
     const { settings } = context;
-    const client = await this.models.single(settings, typeof model === 'string' ? settings.model(model)! : model);
-    const metered = this.budgets.metered(client, context);
+    const asked = typeof model === 'string' ? settings.model(model)! : model;
+    const metered = this.budgets.metered(await this.models.single(settings, asked), context, asked.ref);
     const { message } = await metered.respond(
       { system: instruction, messages: [material], tools: [] },
       signal,

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { PicturedMessage } from '@turnlane/agent';
-import { describeError, type MediaFile, type ModelSettings } from '@turnlane/contracts';
+import { describeError, type MediaFile, type ModelSettings, OutageError } from '@turnlane/contracts';
 import { transcribe } from '@turnlane/media';
-import { type Limits, limitsOf, readersOf } from '@turnlane/rules';
+import { type Limits, limitsOf, readersOf, usageOfAudio } from '@turnlane/rules';
 import { Budgets } from '../limits/budgets.js';
 import type { RunContext } from '../run-context.js';
 import { Errands } from './errands.js';
@@ -28,15 +28,17 @@ export class Perception {
     const models = readersOf(kind, settings, modelRef);
     if (models.length === 0) throw new UnreadableError('no-reader', `no model in tools.media.models reads ${kind}`);
 
-    await this.budgets.check(context);
+    const payers = await this.budgets.check(context);
     const failures: string[] = [];
     for (const model of models) {
       const signal = AbortSignal.any([abort.signal, AbortSignal.timeout(limits.timeoutMs)]);
       try {
-        return await (kind === 'audio'
-          ? transcriptOf(context, model, file, signal)
-          : this.#describe(context, model, file, signal));
+        if (kind === 'image') return await this.#describe(context, model, file, signal);
+        const transcript = await transcriptOf(context, model, file, signal);
+        await this.budgets.charge(payers, usageOfAudio('input', transcript), model.cost);
+        return transcript;
       } catch (error) {
+        if (error instanceof OutageError) throw error;
         failures.push(`${model.ref}: ${describeError(signal.aborted ? signal.reason : error)}`);
       }
     }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { MediaRef, Reason } from '@turnlane/contracts';
 import { inSpan, LaneClient, noteOn } from '@turnlane/lanes';
 import {
+  isTakenOver,
   type LinkReading,
   linkReadingSchema,
   linksIn,
@@ -55,7 +56,8 @@ export class Understanding {
       Promise.all([this.#readAttachments(context, queued), this.#readLinks(context, queued, urls)]),
     );
     const transcript = transcriptOf(readings);
-    if (transcript && media.audio.echoTranscript) {
+    const { session, lane } = context.queue;
+    if (transcript && media.audio.echoTranscript && !isTakenOver(session, lane.now() * 1000)) {
       const echo = { text: `Transcript: ${transcript}`, hasMore: true };
       await new Outbox(context, this.client).reply(`${queued.entry.id}:transcript`, echo);
     }

@@ -1,8 +1,9 @@
 import { Controller } from '@nestjs/common';
-import { HOOK, type HookCall, type HookEvent } from '@turnlane/contracts';
+import { describeError, HOOK, type HookCall, type HookEvent, OutageError } from '@turnlane/contracts';
 import { Drains, type Entry, type HeldLane, type Step } from '@turnlane/lanes';
-import { Logger, Plugins, runPluginCode } from '@turnlane/runtime';
+import { Logger, MediaLibrary, Plugins, runPluginCode } from '@turnlane/runtime';
 import { hasStarted, markStarted } from '../tasks/started.js';
+import { lendFile, type LentFile } from './lent-file.js';
 
 /** For each handler, so that one which hangs cannot take every place that this process has for hooks. */
 const MAX_CALLS_AT_ONCE = 500;
@@ -17,6 +18,7 @@ export class HookController {
 
   constructor(
     plugins: Plugins,
+    private readonly library: MediaLibrary,
     private readonly log: Logger,
   ) {
     this.#hooks = new Map(plugins.hooks.map((hook) => [hook.id, { ...hook, calls: 0 }]));
@@ -36,9 +38,10 @@ export class HookController {
     const { pluginId, name, handler } = hook;
     hook.calls++;
     try {
+      await using file = await this.#lend(entry);
       await markStarted(lane, entry, 'hook');
       await lane.process([entry], () =>
-        runPluginCode(pluginId, () => handler(eventOf(entry)), lane.signal).catch((error: unknown) => {
+        runPluginCode(pluginId, () => handler(eventOf(entry, file?.path)), lane.signal).catch((error: unknown) => {
           lane.signal.throwIfAborted();
           this.log.error({ plugin: pluginId, hook: name, eventId: entry.id, err: error }, 'A hook failed');
         }),
@@ -49,13 +52,25 @@ export class HookController {
     return { done: [entry] };
   }
 
+  /** A bucket or a disk that fails costs the event its `mediaPath`, and no more. */
+  async #lend({ id, payload: { media } }: Entry<HookCall>): Promise<LentFile | undefined> {
+    if (!media) return undefined;
+    return lendFile(media, this.library).catch((error: unknown) => {
+      if (error instanceof OutageError) throw error;
+      this.log.warn({ eventId: id }, `A hook's file could not be fetched: ${describeError(error)}`);
+      return undefined;
+    });
+  }
+
   #drop(entry: Entry<HookCall>, cause: string): Step {
     this.log.warn({ hook: entry.payload.handlerId, eventId: entry.id }, `An event was dropped: ${cause}`);
     return { done: [entry] };
   }
 }
 
-function eventOf({ id, appendedAtUs, payload: { key, sessionKey, context } }: Entry<HookCall>): HookEvent {
+function eventOf({ id, appendedAtUs, payload }: Entry<HookCall>, mediaPath: string | undefined): HookEvent {
+  const { key, sessionKey } = payload;
+  const context = mediaPath ? { ...(payload.context as object), mediaPath } : payload.context;
   const [type, action] = key.split(':');
   return { id, type, action, sessionKey, timestamp: new Date(appendedAtUs / 1000), context } as HookEvent;
 }

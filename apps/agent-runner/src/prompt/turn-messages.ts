@@ -30,7 +30,7 @@ export class TurnMessages {
   }
 
   /** The messages of turns that join a run, after one that was written at `previousAt`. */
-  following(context: RunContext, joining: readonly QueuedEntry[], previousAt: number): Promise<UserMessage[]> {
+  following(context: RunContext, joining: readonly QueuedEntry[], previousAt?: number): Promise<UserMessage[]> {
     return this.#describe(context, joining, previousAt);
   }
 

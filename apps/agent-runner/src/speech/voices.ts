@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type ChannelCapabilities, describeError, type ReplyFile, type SessionOverrides } from '@turnlane/contracts';
 import { inSpan } from '@turnlane/lanes';
 import { synthesise } from '@turnlane/media';
-import { clip, type SpeechSettings, speechSettingsOf } from '@turnlane/rules';
+import { clip, type SpeechSettings, speechSettingsOf, usageOfAudio } from '@turnlane/rules';
 import { Logger, MediaLibrary } from '@turnlane/runtime';
 import { Budgets, type Spender } from '../limits/budgets.js';
 import { Errands } from '../media/errands.js';
@@ -42,9 +42,11 @@ export class Voices {
 
     const say = async (markdown: string, signal: AbortSignal): Promise<ReplyFile> => {
       const text = await this.#fitted(occasion, settings, await withoutMarkup(markdown), signal);
-      await this.budgets.check(occasion);
+      const payers = await this.budgets.check(occasion);
       const format = files === 'voice-notes' ? 'opus' : 'mp3';
       const file = await inSpan('speak', {}, () => synthesise(speaker, text, format, within(settings, signal)));
+      const prices = occasion.settings.model(`${speaker.id}/${speaker.model}`)?.cost;
+      await this.budgets.charge(payers, usageOfAudio('output', text), prices);
       return { ...(await this.library.keep(file, occasion.sessionKey)), isSpeech: true };
     };
     return { settings, say };

@@ -1,5 +1,14 @@
+import { addAbortListener } from 'node:events';
 import { Injectable } from '@nestjs/common';
-import { conversationKey, OUTBOUND, routeOf, SESSION, type Turn, type TurnSource } from '@turnlane/contracts';
+import {
+  conversationKey,
+  OUTBOUND,
+  routeOf,
+  SESSION,
+  type Turn,
+  type TurnSource,
+  type UserMessage,
+} from '@turnlane/contracts';
 import { type HeldLane, LaneClient, type Step } from '@turnlane/lanes';
 import {
   activationOf,
@@ -16,9 +25,12 @@ import { LiveSettings } from '@turnlane/runtime';
 import { Store } from '@turnlane/store';
 import { z } from 'zod';
 import { channelLabelOf } from '../prompt/channel-label.js';
+import { TurnMessages } from '../prompt/turn-messages.js';
+import { contextOf } from '../run-context.js';
 import { heardIn, sourceOf } from '../run-record.js';
 import type { QueuedEntry, SessionQueue } from '../session-queue.js';
 import type { Transcript } from '../transcript.js';
+import { Watch } from '../watch.js';
 
 /** A note on the lane: the turn to run on hand-back. It keeps the lane open, so the end needs nobody to announce it. */
 const UNANSWERED = 'unanswered';
@@ -26,13 +38,14 @@ const unansweredSchema = z.object({ id: z.string(), appendedAtUs: z.number(), tu
 /** A hand-back wakes the lane. This covers one that came just as the lane was being let go. */
 const LOOK_EVERY_MS = 2000;
 
-/** What a runner does while an operator has the conversation: it keeps the transcript, and calls no model. */
+/** What a runner does while an operator has the conversation: it keeps the transcript, and starts no run. */
 @Injectable()
 export class Bystander {
   constructor(
     private readonly settings: LiveSettings,
     private readonly store: Store,
     private readonly client: LaneClient,
+    private readonly turnMessages: TurnMessages,
   ) {}
 
   /** Stores the turns that fall to an operator, and sends the operator's own. Undefined if there are none. */
@@ -49,8 +62,9 @@ export class Bystander {
 
     const entries = turns.map(({ entry }) => entry);
     await lane.process(entries, async () => {
-      await this.#store(turns, transcript);
+      // First, so that an operator's words do not wait for a transcription.
       for (const reply of turns.filter(isOperatorReply)) await this.#send(reply, lane);
+      await this.#store(turns, queue, transcript);
       await queue.record(
         turns.filter((queued) => !isOperatorReply(queued)),
         'taken_over',
@@ -84,7 +98,7 @@ export class Bystander {
     return mentionsAgent(message, settings.agent(agentId) ?? settings.defaultAgent);
   }
 
-  async #store(turns: readonly QueuedEntry[], transcript: Transcript): Promise<void> {
+  async #store(turns: readonly QueuedEntry[], queue: SessionQueue, transcript: Transcript): Promise<void> {
     // By the run that was stopped, or by this very step before a crash.
     const stored = new Set(transcript.lastRun().flatMap(({ consumed }) => consumed));
     const fresh = turns.filter(({ entry, turn }) => !stored.has(entry.id) && !isOnlyAPrompt(turn));
@@ -93,9 +107,25 @@ export class Bystander {
       runId: `takeover:${fresh[0]!.entry.id}`,
       consumed: turns.map(({ entry }) => entry.id),
       sources: fresh.map(authorOf),
-      messages: fresh.map(({ turn }) => ({ role: 'user', text: this.#describe(turn) }) as const),
+      messages: await Promise.all(fresh.map((queued) => this.#read(queued, queue, transcript))),
     };
     await transcript.commit(step, { heard: heardIn(fresh) });
+  }
+
+  /** Attachments that were meant for the agent are put into words now, for the operator and for the hand-back. */
+  async #read(queued: QueuedEntry, queue: SessionQueue, transcript: Transcript): Promise<UserMessage> {
+    const { turn } = queued;
+    if (turn.message.attachments.length === 0 || !this.#asks(turn, queue))
+      return { role: 'user', text: this.#describe(turn) };
+    const context = contextOf({
+      turns: [queued],
+      queue,
+      transcript,
+      settings: this.settings.current,
+      watch: new Watch(),
+    });
+    using _ = addAbortListener(queue.lane.signal, () => context.abort.abort(queue.lane.signal.reason));
+    return (await this.turnMessages.following(context, [queued]))[0]!;
   }
 
   #describe(turn: Turn): string {

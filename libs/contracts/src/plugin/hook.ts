@@ -30,7 +30,7 @@ export interface PreprocessedContext extends Place {
   readonly senderUsername?: string;
   readonly provider: string;
   readonly surface: string;
-  /** Names the first attachment in the media store. It is no file's path, since replicas share no disk. */
+  /** A copy of the recording, or else of the first attachment. It is deleted when the handler has finished. */
   readonly mediaPath?: string;
   readonly mediaType?: string;
   readonly isGroup: boolean;

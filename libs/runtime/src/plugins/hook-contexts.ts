@@ -25,10 +25,15 @@ export function receivedContext(message: InboundMessage): ReceivedContext {
 
 export function preprocessedContext(message: InboundMessage, understanding: Understanding): PreprocessedContext {
   const { from, to, text: body, timestamp, messageId } = message;
-  const { textForAgent: bodyForAgent, transcript, media } = understanding;
-  const understood = { bodyForAgent, transcript, mediaPath: media[0]?.id, mediaType: media[0]?.mimeType };
+  const { textForAgent: bodyForAgent, transcript } = understanding;
+  const understood = { bodyForAgent, transcript, mediaType: mainMediaOf(understanding)?.mimeType };
   const whereabouts = { ...placeOf(message), ...groupOf(message), ...originOf(message) };
   return { ...whereabouts, from, to, body, timestamp, messageId, ...understood };
+}
+
+/** The file that an event's `mediaPath` and `mediaType` tell of: the recording if there is one, or else the first. */
+export function mainMediaOf({ media }: Understanding): MediaRef | undefined {
+  return media.find(({ mimeType }) => mimeType.startsWith('audio/')) ?? media[0];
 }
 
 export function handoffContext(message: InboundMessage, reason: string): HandoffContext {

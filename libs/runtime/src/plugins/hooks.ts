@@ -5,6 +5,7 @@ import {
   type HookContexts,
   type HookKey,
   type InboundMessage,
+  type MediaRef,
   type Reply,
   type SendOutcome,
 } from '@turnlane/contracts';
@@ -12,6 +13,7 @@ import { type Entry, LaneClient, type Source } from '@turnlane/lanes';
 import { Logger } from '../logger.js';
 import {
   handoffContext,
+  mainMediaOf,
   preprocessedContext,
   receivedContext,
   sentContext,
@@ -50,11 +52,11 @@ export class Hooks {
   }
 
   understood(cause: Cause, message: InboundMessage, understanding: Understanding): Stored {
-    const { transcript } = understanding;
+    const [{ transcript }, media] = [understanding, mainMediaOf(understanding)];
     const describe = (): HookContexts['message:preprocessed'] => preprocessedContext(message, understanding);
-    const fireNext = (): Stored => this.#fire('message:preprocessed', cause, describe);
+    const fireNext = (): Stored => this.#fire('message:preprocessed', cause, describe, media);
     if (transcript === undefined) return fireNext();
-    return Promise.resolve(this.#fire('message:transcribed', cause, () => ({ ...describe(), transcript }))).then(
+    return Promise.resolve(this.#fire('message:transcribed', cause, () => ({ ...describe(), transcript }), media)).then(
       fireNext,
     );
   }
@@ -81,10 +83,10 @@ export class Hooks {
     return this.#fire('conversation:handoff', cause, () => handoffContext(message, reason));
   }
 
-  #fire<Key extends HookKey>(key: Key, cause: Cause, describe: () => HookContexts[Key]): Stored {
+  #fire<Key extends HookKey>(key: Key, cause: Cause, describe: () => HookContexts[Key], media?: MediaRef): Stored {
     const handlerIds = this.#handlerIds.get(key);
     if (!handlerIds) return undefined;
-    const [id, event] = [`${key}:${cause.id}`, { key, sessionKey: cause.sessionKey, context: describe() }];
+    const [id, event] = [`${key}:${cause.id}`, { key, sessionKey: cause.sessionKey, context: describe(), media }];
     return Promise.all(
       handlerIds.map((handlerId) =>
         this.client.append(HOOK, `${id}@${handlerId}`, { id, payload: { ...event, handlerId } }, cause.lane),

@@ -30,7 +30,7 @@ const SETTINGS: Partial<Record<Reason, string>> = {
   'no-route': 'agents.defaults.heartbeat.target',
 };
 
-export function decisionView({ entryId, ...decision }: StoredDecision): DecisionView {
+export function decisionView({ entryId, times, ...decision }: StoredDecision): DecisionView {
   const { at, reason, detail, channel } = decision;
   // Several keys can turn a sender away, and the decision says which did.
   const setting = reason === 'not_allowed' && detail?.startsWith('channels.') ? detail : SETTINGS[reason as Reason];

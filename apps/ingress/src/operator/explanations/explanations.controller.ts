@@ -45,9 +45,11 @@ export class ExplanationsController {
     const { messageRecords } = this.store;
     const inFlight = (await findInFlight(this.lanes, q)).filter(({ sessionKey }) => !session || sessionKey === session);
     const { answers, decisions } = await messageRecords.about(await messageRecords.find(q, limit, session));
-    const decided = decisions
-      .map(decisionView)
-      .map((view) => ({ ...view, messageId: view.messageId!, decision: view }));
+    const decided = decisions.map((stored) => ({
+      ...stored,
+      messageId: stored.messageId!,
+      decision: decisionView(stored),
+    }));
     const sightings = [...answers.map(sightingOf), ...inFlight, ...decided];
     return explain(sightings, this.settings.current.config.gateway.jaegerUrl).slice(0, limit);
   }
