@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { conversationKey, type InboundMessage } from '@turnlane/contracts';
-import { firstSeen, Lanes } from '@turnlane/lanes';
 import { type Account, LiveSettings } from '@turnlane/runtime';
 import { Store } from '@turnlane/store';
 
@@ -8,23 +7,14 @@ import { Store } from '@turnlane/store';
 @Injectable()
 export class Deduplicator {
   constructor(
-    private readonly lanes: Lanes,
     private readonly store: Store,
     private readonly settings: LiveSettings,
   ) {}
 
   /** Resolves to the id of the first receipt that brought this message. */
-  async firstReceiptOf(
-    receiptId: string,
-    message: InboundMessage,
-    agentId: string,
-    { channel }: Account,
-  ): Promise<string> {
+  firstReceiptOf(receiptId: string, message: InboundMessage, agentId: string, { channel }: Account): Promise<string> {
     const key = `${agentId}:${conversationKey(message)}#${message.messageId}`;
     const { dedupeTtlMs } = this.settings.current.config.messages.inbound;
-    // Redis turns away the usual quick retry. Postgres covers the platform's whole window, and the loss of Redis.
-    const recent = await firstSeen(this.lanes, key, receiptId, dedupeTtlMs);
-    if (recent !== receiptId) return recent;
     const lifetimeMs = Math.max(dedupeTtlMs, channel.capabilities.redeliveryWindowMs);
     return this.store.seenMessages.claim({ key, receiptId, lifetimeMs });
   }

@@ -37,15 +37,15 @@ export class Admission {
   }
 
   /**
-   * Runs `work` in a free place. A wake-up that was already on its way when the last place went waits here, but only
-   * for a while: then it is dropped, so that the sweep can offer its lane to a replica with room.
+   * Runs `work` in a free place. A lane that was already on its way when the last place went waits here, but only for
+   * a while: then this resolves to false, so that it can go to a replica with room.
    */
-  async admit(work: () => Promise<void>): Promise<void> {
+  async admit(work: () => Promise<boolean>): Promise<boolean> {
     if (this.#active < this.limit) this.#active++;
-    else if (!(await new Promise((answer) => this.#queued.push({ since: performance.now(), answer })))) return;
+    else if (!(await new Promise((answer) => this.#queued.push({ since: performance.now(), answer })))) return false;
     this.#announce();
     try {
-      await work();
+      return await work();
     } finally {
       const next = this.#queued.shift();
       if (next) next.answer(true);

@@ -1,12 +1,11 @@
-import { randomUUID } from 'node:crypto';
 import type { DeadLetter, LaneKind } from '@turnlane/contracts';
 import type { Worker } from 'bullmq';
 import { Admission } from './admission.js';
 import { forgetAppends } from './append-records.js';
 import type { LaneHandler } from './held-lane.js';
 import { Hold, LaneLostError } from './hold.js';
-import { LaneStore } from './lane-store.js';
-import { LaneView, VIEW_SIZE } from './lane-view.js';
+import { type Grant, LaneStore } from './lane-store.js';
+import { LaneView } from './lane-view.js';
 import type { Lanes } from './lanes.js';
 import { duplicate, type RedisClient } from './redis.js';
 import { pause, repeat } from './repeat.js';
@@ -52,7 +51,7 @@ export class LaneConsumer<Payload> {
     this.#rules = { laneName: kind.name, handler, setAside, timing, log };
     this.#admission = new Admission(concurrency, timing.leaseMs);
     const WakeUpSource = kind.wakeUp === 'stream' ? StreamWakeUps : JobWakeUps;
-    this.#wakeUps = new WakeUpSource(lanes, kind, this.#admission, (key, wakeUpId) => this.#admit(key, wakeUpId));
+    this.#wakeUps = new WakeUpSource(lanes, kind, this.#admission, (grant) => this.#adopt(grant));
   }
 
   async start(): Promise<void> {
@@ -94,9 +93,9 @@ export class LaneConsumer<Payload> {
     while (this.#drains.size > 0) await Promise.all(this.#drains);
   }
 
-  #admit(key: string, wakeUpId?: string): Promise<void> {
-    const drain = this.#admission
-      .admit(() => this.#drain(key, wakeUpId))
+  #adopt(grant: Grant): Promise<void> {
+    const { key } = grant;
+    const drain = this.#drain(grant)
       // Nothing is lost by this: the lane is still due, and the sweep will come to it.
       .catch((error: unknown) =>
         this.lanes.log.warn({ lane: this.kind.name, key, err: error }, 'A lane was left to the sweep'),
@@ -106,16 +105,13 @@ export class LaneConsumer<Payload> {
     return drain;
   }
 
-  async #drain(key: string, wakeUpId?: string): Promise<void> {
-    const [token, askedAt] = [randomUUID(), performance.now()];
-    const taken = await this.#store.take(key, token, VIEW_SIZE, wakeUpId);
-    if (!taken) return;
-
-    const hold = new Hold(key, token, { at: taken[0], askedAt }, this.#renewals, this.lanes.timing);
-    const lane = new LaneView(hold, taken, this.kind, this.#store, this.lanes.timing);
+  async #drain(grant: Grant): Promise<void> {
+    const { key, token } = grant;
+    const hold = new Hold(key, token, grant, this.#renewals, this.lanes.timing);
+    const lane = new LaneView(hold, grant, this.kind, this.#store, this.lanes.timing);
     this.#held.add(lane);
     try {
-      if (await this.#work(lane)) return;
+      if (await this.#admission.admit(() => this.#work(lane))) return;
     } catch (error) {
       if (!(error instanceof LaneLostError)) {
         await this.#store.release(key, token);

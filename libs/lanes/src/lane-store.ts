@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { LaneKind } from '@turnlane/contracts';
 import type { StoredEntry } from './entry.js';
 import type { RedisClient } from './redis.js';
@@ -5,9 +6,25 @@ import { loadScript, type Script } from './scripts.js';
 import type { Shards } from './shards.js';
 import type { Timing } from './timing.js';
 
+/** How many entries a handler sees unless it asks for more. */
+export const VIEW_SIZE = 32;
+
 export type Scheduled = 'held' | 'scheduled' | 'done';
-export type Taken = [now: number, state: string[], entries: StoredEntry[]];
+type Taken = [key: string, now: number, state: string[], entries: StoredEntry[]];
 export type Settled = StoredEntry[] | 'closed' | 'waiting' | 'lost';
+
+/** A lane that this process has just taken. */
+export interface Grant {
+  readonly key: string;
+  /** Random, and checked by every write. */
+  readonly token: string;
+  /** Redis's time when the lease began, and our monotonic time when we asked for it. */
+  readonly at: number;
+  readonly askedAt: number;
+  /** Names and values in turn. */
+  readonly state: readonly string[];
+  readonly entries: readonly StoredEntry[];
+}
 
 export interface Settlement {
   /** What to do if no entry has arrived after `cursor`: a number is a time to wait until. */
@@ -25,6 +42,7 @@ export class LaneStore {
   readonly #append: Script<Scheduled | 'late' | 'full'>;
   readonly #wake: Script<Scheduled>;
   readonly #take: Script<Taken | null>;
+  readonly #takeWoken: Script<Taken[]>;
   readonly #settle: Script<Settled>;
   readonly #renew: Script<number | null>;
   readonly #release: Script<null>;
@@ -40,6 +58,7 @@ export class LaneStore {
     this.#append = loadScript(redis, 'append');
     this.#wake = loadScript(redis, 'wake');
     this.#take = loadScript(redis, 'take');
+    this.#takeWoken = loadScript(redis, 'take-woken');
     this.#settle = loadScript(redis, 'settle');
     this.#renew = loadScript(redis, 'renew');
     this.#release = loadScript(redis, 'release');
@@ -64,9 +83,21 @@ export class LaneStore {
     return this.#wake([state, due, ...ready], [key, this.timing.leaseMs]);
   }
 
-  take(key: string, token: string, readCount: number, wakeUpId = ''): Promise<Taken | null> {
-    const { entries, state, due, ready } = this.keysOf(key);
-    return this.#take([entries, state, due, ...ready], [key, token, this.timing.leaseMs, readCount, wakeUpId]);
+  async take(key: string): Promise<Grant | undefined> {
+    const { entries, state, due } = this.keysOf(key);
+    const [token, askedAt] = [randomUUID(), performance.now()];
+    const taken = await this.#take([entries, state, due], [key, token, this.timing.leaseMs, VIEW_SIZE]);
+    return taken ? grantOf(taken, token, askedAt) : undefined;
+  }
+
+  async takeWoken(shard: string, limit: number): Promise<Grant[]> {
+    const { entries, state, due, ready } = this.keysOf('', shard);
+    const [token, askedAt] = [randomUUID(), performance.now()];
+    const taken = await this.#takeWoken(
+      [...ready, due],
+      [entries, state, limit, token, this.timing.leaseMs, VIEW_SIZE],
+    );
+    return taken.map((lane) => grantOf(lane, token, askedAt));
   }
 
   settle(key: string, token: string, settlement: Settlement): Promise<Settled> {
@@ -95,8 +126,11 @@ export class LaneStore {
     return { length, nowUs: seconds * 1e6 + microseconds };
   }
 
-  keysOf(key: string): Record<'entries' | 'state' | 'due' | 'open' | 'appended', string> & { ready: string[] } {
-    const [shard, { name, wakeUp }] = [this.shards.of(key), this.kind];
+  keysOf(
+    key: string,
+    shard = this.shards.of(key),
+  ): Record<'entries' | 'state' | 'due' | 'open' | 'appended', string> & { ready: string[] } {
+    const { name, wakeUp } = this.kind;
     return {
       entries: `${shard}:${name}:entries:${key}`,
       state: `${shard}:${name}:state:${key}`,
@@ -106,6 +140,10 @@ export class LaneStore {
       ready: wakeUp === 'stream' ? [shardKey(shard, name, 'ready')] : [],
     };
   }
+}
+
+function grantOf([key, at, state, entries]: Taken, token: string, askedAt: number): Grant {
+  return { key, token, at, askedAt, state, entries };
 }
 
 /**

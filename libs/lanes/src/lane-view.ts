@@ -6,12 +6,9 @@ import { entriesDone, type EntryDone } from './entries-done.js';
 import { decodeEntry, type Entry, type StoredEntry, type UnreadableEntry } from './entry.js';
 import { type Changes, type HeldLane, noteOn, type Step } from './held-lane.js';
 import { type Hold, LaneLostError } from './hold.js';
-import type { LaneStore, Settlement, Taken } from './lane-store.js';
+import { type Grant, type LaneStore, type Settlement, VIEW_SIZE } from './lane-store.js';
 import type { Timing } from './timing.js';
 import { inProcessSpan } from './tracing.js';
-
-/** How many entries a handler sees unless it asks for more. */
-export const VIEW_SIZE = 32;
 
 const NOTE = 'note:';
 const DEATH = 'death:';
@@ -44,7 +41,7 @@ export class LaneView<Payload> implements HeldLane<Payload> {
 
   constructor(
     readonly hold: Hold,
-    [, state, entries]: Taken,
+    { state, entries }: Grant,
     private readonly kind: LaneKind<Payload>,
     private readonly store: LaneStore,
     private readonly timing: Timing,

@@ -8,7 +8,7 @@ export type Script<Result> = (keys: readonly string[], args: readonly Argument[]
 
 function readLua(name: string): string {
   const source = readFileSync(new URL(`../lua/${name}.lua`, import.meta.url), 'utf8');
-  return source.replace(/^--- @include (\w+)/gm, (_, included: string) => readLua(`includes/${included}`));
+  return source.replace(/^--- @include ([\w-]+)/gm, (_, included: string) => readLua(`includes/${included}`));
 }
 
 /**

@@ -19,7 +19,7 @@ export class JobWakeUps implements WakeUps {
 
   async start(): Promise<void> {
     this.#workers = this.lanes.shards.all.map((shard) =>
-      startJobWorker(this.lanes, shard, this.kind, (key) => this.drain(key)),
+      startJobWorker(this.lanes, shard, this.kind, (key) => this.#take(key)),
     );
     this.#unwatch = this.admission.watch((isOpen) => {
       if (!isOpen) for (const worker of this.#workers) void worker.pause(true);
@@ -32,6 +32,11 @@ export class JobWakeUps implements WakeUps {
   async stop(): Promise<void> {
     this.#unwatch?.();
     await Promise.all(this.#workers.map((worker) => worker.close()));
+  }
+
+  async #take(key: string): Promise<void> {
+    const grant = await this.lanes.storeOf(this.kind).take(key);
+    if (grant) await this.drain(grant);
   }
 
   #resume(): void {

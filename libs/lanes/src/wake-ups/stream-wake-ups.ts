@@ -1,108 +1,92 @@
 import { describeError, type LaneKind } from '@turnlane/contracts';
 import type { Admission } from '../admission.js';
-import { shardKey } from '../lane-store.js';
+import { LaneStore, shardKey } from '../lane-store.js';
 import type { Lanes } from '../lanes.js';
 import { duplicate, type RedisClient } from '../redis.js';
-import { pause, repeat } from '../repeat.js';
+import { pause } from '../repeat.js';
 import type { Drain, WakeUps } from './wake-ups.js';
 
 const GROUP = 'drain';
 /** The lease says who holds a lane, so replicas can share one name, and dead ones leave no consumer behind. */
 const CONSUMER = 'any';
-const BLOCK_MS = 2000;
 const MAX_PER_SHARD = 64;
 
-type WakeUp = [id: string, fields: [name: 'key', key: string]];
-
-/** Reads wake-ups from every shard's "ready" stream, as one of a consumer group. */
+/**
+ * Waits on every shard's "ready" stream as one of a consumer group, so that a wake-up rouses one replica only.
+ * The request that takes the lanes is sent right behind the read. Redis runs it the moment the read ends, so taking
+ * costs no round trip of its own and shares the disk sync of the append that woke it.
+ */
 export class StreamWakeUps implements WakeUps {
-  readonly #streams: readonly string[];
   /** One read covers all shards of a single node. On a cluster it cannot span slots, so each shard has its own. */
-  readonly #readers: readonly { connection: RedisClient; streams: readonly string[] }[];
+  readonly #readers: readonly { connection: RedisClient; shards: readonly string[] }[];
   readonly #stopped = new AbortController();
+  #reading: Promise<unknown> | undefined;
 
   constructor(
     private readonly lanes: Lanes,
-    kind: LaneKind<unknown>,
+    private readonly kind: LaneKind<unknown>,
     private readonly admission: Admission,
     private readonly drain: Drain,
   ) {
-    this.#streams = lanes.shards.all.map((shard) => shardKey(shard, kind.name, 'ready'));
-    const groups = lanes.redis.isCluster ? this.#streams.map((stream) => [stream]) : [this.#streams];
-    this.#readers = groups.map((streams) => ({ connection: duplicate(lanes.redis), streams }));
+    const { redis, shards } = lanes;
+    const groups = redis.isCluster ? shards.all.map((shard) => [shard]) : [shards.all];
+    this.#readers = groups.map((group) => ({ connection: duplicate(redis), shards: group }));
   }
 
   async start(): Promise<void> {
-    await this.#createGroups(this.#streams);
-    for (const { connection, streams } of this.#readers) void this.#readUntilStopped(connection, streams);
-    repeat(
-      this.lanes.timing.tickMs,
-      this.#stopped.signal,
-      () => this.#claimAbandoned(),
-      (error) => this.#report(error),
+    await this.#createGroups(this.lanes.shards.all);
+    this.#reading = Promise.all(
+      this.#readers.map(({ connection, shards }) => this.#readUntilStopped(connection, shards)),
     );
   }
 
-  stop(): Promise<void> {
+  /** Lanes that Redis has just granted still arrive while a connection closes, and must be handed on. */
+  async stop(): Promise<void> {
     this.#stopped.abort();
     for (const { connection } of this.#readers) connection.disconnect();
-    return Promise.resolve();
+    const ended = new AbortController();
+    void this.#reading?.then(() => ended.abort());
+    await pause(this.lanes.timing.tickMs, ended.signal);
   }
 
-  async #readUntilStopped(connection: RedisClient, streams: readonly string[]): Promise<void> {
+  async #readUntilStopped(connection: RedisClient, shards: readonly string[]): Promise<void> {
+    const { lanes, kind, admission } = this;
     const { signal } = this.#stopped;
-    const unread = [...streams, ...streams.map(() => '>')];
+    const store = new LaneStore(connection, kind, lanes.shards, lanes.timing);
+    const unread = [...shards.map((shard) => shardKey(shard, kind.name, 'ready')), ...shards.map(() => '>')];
+    const take = async (shard: string, limit: number): Promise<void> => {
+      for (const grant of await store.takeWoken(shard, limit)) void this.drain(grant);
+    };
+
     while (!signal.aborted) {
-      try {
-        if (this.admission.room === 0) await this.#roomAgain();
-        const read = await connection.xreadgroup(
+      if (admission.room === 0) {
+        await this.#roomAgain();
+        continue;
+      }
+      const limit = Math.max(1, Math.min(MAX_PER_SHARD, Math.floor(admission.room / lanes.shards.all.length)));
+      // The read ends after a tick at the latest, so a wake-up whose reader has died is taken by then.
+      const outcomes = await Promise.allSettled([
+        connection.xreadgroup(
           'GROUP',
           GROUP,
           CONSUMER,
           'COUNT',
-          this.#share(),
+          1,
           'BLOCK',
-          BLOCK_MS,
+          lanes.timing.tickMs,
+          'NOACK',
           'STREAMS',
           ...unread,
-        );
-        for (const [, wakeUps] of (read ?? []) as [string, WakeUp[]][]) this.#drainAll(wakeUps);
-      } catch (error) {
-        if (signal.aborted) return;
-        this.#report(error);
-        await pause(this.lanes.timing.tickMs, signal);
-        // A Redis that has lost its data has lost the groups too.
-        await this.#createGroups(streams);
-      }
+        ),
+        ...shards.map((shard) => take(shard, limit)),
+      ]);
+      const failure = outcomes.find((outcome) => outcome.status === 'rejected');
+      if (!failure || signal.aborted) continue;
+      this.#report(failure.reason);
+      await pause(lanes.timing.tickMs, signal);
+      // A Redis that has lost its data has lost the groups too.
+      await this.#createGroups(shards);
     }
-  }
-
-  /** Takes over wake-ups from a replica that read them and died before it took their lanes. */
-  async #claimAbandoned(): Promise<void> {
-    if (this.admission.room === 0) return;
-    const idleMs = this.lanes.timing.leaseMs / 2;
-    await Promise.all(
-      this.#streams.map(async (stream) => {
-        const [, wakeUps] = await this.lanes.redis.xautoclaim(
-          stream,
-          GROUP,
-          CONSUMER,
-          idleMs,
-          '0',
-          'COUNT',
-          this.#share(),
-        );
-        this.#drainAll(wakeUps as WakeUp[]);
-      }),
-    );
-  }
-
-  #drainAll(wakeUps: readonly WakeUp[]): void {
-    for (const [id, [, key]] of wakeUps) void this.drain(key, id);
-  }
-
-  #share(): number {
-    return Math.max(1, Math.min(MAX_PER_SHARD, Math.floor(this.admission.room / this.#streams.length)));
   }
 
   #roomAgain(): Promise<void> {
@@ -115,12 +99,14 @@ export class StreamWakeUps implements WakeUps {
   }
 
   /** A full Redis refuses this even where the group exists, and that must not stop the reading that makes room. */
-  async #createGroups(streams: readonly string[]): Promise<void> {
+  async #createGroups(shards: readonly string[]): Promise<void> {
     await Promise.all(
-      streams.map((stream) =>
-        this.lanes.redis.xgroup('CREATE', stream, GROUP, '0', 'MKSTREAM').catch((error: unknown) => {
-          if (!describeError(error).startsWith('BUSYGROUP')) this.#report(error);
-        }),
+      shards.map((shard) =>
+        this.lanes.redis
+          .xgroup('CREATE', shardKey(shard, this.kind.name, 'ready'), GROUP, '0', 'MKSTREAM')
+          .catch((error: unknown) => {
+            if (!describeError(error).startsWith('BUSYGROUP')) this.#report(error);
+          }),
       ),
     );
   }

@@ -1,7 +1,9 @@
-/** Drains a lane, and never rejects. A wake-up from a stream passes its id, which taking the lane acknowledges. */
-export type Drain = (key: string, wakeUpId?: string) => Promise<void>;
+import type { Grant } from '../lane-store.js';
 
-/** Where a consumer's wake-ups come from. */
+/** Drains a lane that has been taken, and never rejects. */
+export type Drain = (grant: Grant) => Promise<void>;
+
+/** Turns a consumer's wake-ups into lanes that it holds. */
 export interface WakeUps {
   start(): Promise<void>;
   /** Takes no more. Drains that have begun go on. */
