@@ -3,7 +3,7 @@ import { parseTelegramHtml } from '@turnlane/testing';
 import spec from 'commonmark-spec';
 import * as fc from 'fast-check';
 import markdownIt from 'markdown-it';
-import { BlockChunker, filterReply, renderReply, ReplyFilter } from './index.js';
+import { BlockChunker, filterAsStreamed, filterReply, renderReply, ReplyFilter } from './index.js';
 
 const DIALECTS = ['telegram', 'slack', 'discord', 'whatsapp', 'signal', 'teams', 'markdown', 'plain'];
 const DEFAULTS = { limit: 4000, chunkMode: 'length', packParagraphs: true, tables: 'code' };
@@ -222,7 +222,7 @@ describe('any reply', () => {
           silent: filter.silent,
           heartbeatOk: filter.heartbeatOk,
           replyTo: filter.replyTo,
-        }).toEqual(filterReply(reply));
+        }).toEqual(filterAsStreamed(reply));
       }),
       { ...RUNS, numRuns: RUNS.numRuns * 5 },
     );

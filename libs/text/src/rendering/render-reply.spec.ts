@@ -193,7 +193,15 @@ describe('a prefix', () => {
     expect(texts('```\na\n```', { prefix: 'Bot:', dialect: 'slack' })).toEqual(['Bot: \n```\na\n```']);
   });
 
-  it('is not sent alone', () => {
+  it.each([
+    ['```\none\ntwo\n```', '<pre>one\ntwo</pre>', 8],
+    ['| a |\n| - |\n| b |\n| c |', '<pre>a\n-\nb\nc</pre>', 11],
+  ])('goes alone rather than part %j, which fits in a message', (block, whole, limit) => {
+    for (const chunkMode of ['length', 'newline'])
+      expect(texts(block, { prefix: 'Bot:', limit, chunkMode })).toEqual(['Bot:', whole]);
+  });
+
+  it('is not sent alone before anything else', () => {
     expect(texts('abcdefghij', { prefix: 'Bot:', limit: 10 })).toEqual(['Bot: abcde', 'fghij']);
   });
 });

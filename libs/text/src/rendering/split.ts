@@ -97,6 +97,7 @@ class PartCutter {
     const { text, spans } = this.layout;
     const floor = this.contentStart(reach);
     const cut = lastBreak(text, floor, reach);
+    if (this.fitsOnlyAlone(floor, cut)) return floor;
     const whole = spansAt(spans, cut).find(
       (span) =>
         KEPT_WHOLE.has(span.mark.kind) &&
@@ -106,7 +107,14 @@ class PartCutter {
     return whole ? lastBreak(text, floor, whole.start) : cut;
   }
 
-  /** A prefix, a bullet or a table's header is not sent alone if anything fits after it. */
+  /** Whether a code block or a table starts at `start`, and would be cut only to make room for the prefix. */
+  private fitsOnlyAlone(start: number, cut: number): boolean {
+    const [prefix, block] = this.layout.spans;
+    if (this.from > 0 || prefix?.mark.kind !== 'prefix' || block?.start !== start) return false;
+    return ['pre', 'table'].includes(block.mark.kind) && cut < block.end && this.fits(start, block.end, false);
+  }
+
+  /** Otherwise a prefix, a bullet or a table's header is not sent alone if anything fits after it. */
   private contentStart(reach: number): number {
     const ends = spansAt(this.layout.spans, this.from).map((span) =>
       span.mark.kind === 'prefix' || span.mark.kind === 'marker' ? span.end : bodyStart(span),

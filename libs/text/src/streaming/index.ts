@@ -3,5 +3,5 @@ export type { Block, BlockBounds } from './block.js';
 export { BlockChunker } from './block-chunker.js';
 export { BlockCoalescer } from './block-coalescer.js';
 export { fenceAfter } from './fences.js';
-export { filterReply, ReplyFilter, type FilteredReply } from './reply-filter.js';
+export { filterAsStreamed, filterReply, ReplyFilter, type FilteredReply } from './reply-filter.js';
 export type { FilteredText, ReplyTarget } from './tag-filter.js';

@@ -14,6 +14,7 @@ describe('silence', () => {
     'HEARTBEAT_OK',
     'HEARTBEAT_OK NO_REPLY',
     '<think>hm</think>\nNO_REPLY',
+    'Not for me.\n</think>\n\nNO_REPLY',
     '[[reply_to_current]] NO_REPLY',
   ])('is what %j means', (reply) => {
     expect(filterReply(reply)).toMatchObject({ text: '', silent: true });
@@ -46,6 +47,13 @@ describe('reasoning', () => {
     ['<Thinking> a </Thinking>\n\nHi <thought>b</thought>there', 'Hi there', ' a \nb'],
     ['</think>Hi again.', 'Hi again.', ''],
     ['<think>\nI was cut off', '', '\nI was cut off'],
+    ['<think> the user is', '', ' the user is'],
+    ['One moment.\n<think>\nI was cut off', 'One moment.', '\nI was cut off'],
+    ['Sure. <think>Or is it', 'Sure.', 'Or is it'],
+    ['<think> seems lost</think>Hello.', 'Hello.', ' seems lost'],
+    ['The user is lost.\n</think>\n\nHello.', 'Hello.', 'The user is lost.\n'],
+    ['Hello.</think>', 'Hello.', ''],
+    ['<think>a</think>One.</think> Two.', 'One. Two.', 'a'],
     ['<think>one ` and\n```\n</think>Run `ls`.', 'Run `ls`.', 'one ` and\n```\n'],
     ['<think>is `</think>` a tag?</think>Yes.', 'Yes.', 'is `</think>` a tag?'],
     ['A stray ` here\n\n<think>x</think>ok `a`', 'A stray ` here\n\nok `a`', 'x'],
@@ -59,7 +67,7 @@ describe('reasoning', () => {
   });
 
   it('streams as it comes', () => {
-    expect(new ReplyFilter().push('<think>first step')).toEqual({ text: '', reasoning: 'first step' });
+    expect(new ReplyFilter().push('<think>the first step')).toEqual({ text: '', reasoning: 'the first step' });
   });
 });
 
@@ -79,6 +87,8 @@ describe('text for the reader', () => {
     'The HEARTBEAT_OK token, or HEARTBEAT_OKAY',
     'Models emit <think> before they reason, and the rest follows.',
     '<think> is a tag.',
+    'Tags:\n<think> opens it\n<thought> - the same\n1. <think> too\n**<think>**',
+    'End it with </think> and go on.',
     'It goes between <think> and </think>, as in <think>...</think>.',
     'The <think> element ends at `</think>`.',
     'Use `<think>a</think>` or `` ` [[reply_to_current]] ``',

@@ -36,6 +36,10 @@ export class ReplyFilter {
     return this.tags.spoken?.trim();
   }
 
+  get loneClosing(): TagFilter['loneClosing'] {
+    return this.tags.loneClosing;
+  }
+
   push(delta: string): FilteredText {
     const { text, reasoning } = this.tags.push(delta, false);
     return { text: this.tokens.push(text), reasoning };
@@ -47,8 +51,22 @@ export class ReplyFilter {
   }
 }
 
+/**
+ * Some servers put the opening tag in the prompt, so that the model's reasoning comes bare, up to a closing tag. That
+ * can be known only of a whole reply: in a stream, the text has gone by the time that the tag arrives.
+ */
 export function filterReply(whole: string): FilteredReply {
   const filter = new ReplyFilter();
+  const streamed = filterAsStreamed(whole, filter);
+  const { loneClosing } = filter;
+  if (!loneClosing) return streamed;
+  const answer = filterAsStreamed(whole.slice(loneClosing.end));
+  if (!answer.text && !answer.silent && !answer.spoken) return streamed;
+  return { ...answer, reasoning: whole.slice(0, loneClosing.start) + answer.reasoning };
+}
+
+/** Just what a `ReplyFilter` makes of the same text, in whatever pieces. */
+export function filterAsStreamed(whole: string, filter = new ReplyFilter()): FilteredReply {
   const [body, tail] = [filter.push(whole), filter.end()];
   const { silent, heartbeatOk, replyTo, spoken } = filter;
   return {

@@ -1,4 +1,5 @@
 import { CodeTracker } from './code-tracker.js';
+import { CONTEXT, isClosingAMention, isInSentence, readOpening } from './mentions.js';
 import { readTag, type Tag } from './tags.js';
 
 export interface FilteredText {
@@ -11,10 +12,6 @@ export type ReplyTarget = 'current' | { readonly id: string };
 /** A tag in a code span waits this many characters for the span to close. */
 const SPAN_LOOKAHEAD = 1000;
 
-/** What follows an opening tag in a sentence about it: "between <think> and </think>", "<think>...</think>". */
-const MENTION = /^(?:[.,;:!?)"'…]| (?:and|or|tags?|blocks?)\b)/;
-const MENTION_LOOKAHEAD = ' blocks '.length;
-
 /**
  * Takes reasoning, reply and speech tags out of streamed text. Every decision waits for the characters that it depends on,
  * so the result is the same wherever the stream was cut.
@@ -23,9 +20,12 @@ export class TagFilter {
   replyTo: ReplyTarget | undefined;
   /** Set once there has been a speech tag: to what stood between `[[tts:text]]` and the next one, if anything. */
   spoken: string | undefined;
+  /** Where the first reasoning tag stands in all that was pushed, if it closes what no tag has opened. */
+  loneClosing: { readonly start: number; readonly end: number } | undefined;
   readonly code = new CodeTracker();
 
   private input = '';
+  private pushedLength = 0;
   private ended = false;
   private text = '';
   private reasoning = '';
@@ -34,16 +34,17 @@ export class TagFilter {
   private isInSpeech = false;
   /** Whether an opening tag was let through as prose, and its closing tag should be too. */
   private showedOpening = false;
-  /** The last two characters before `input`. */
+  /** The last few characters before `input`. */
   private recent = '';
   /**
-   * Inside a reasoning tag. One that opens the reply is sure, even if the model is cut off before closing it.
+   * Inside a reasoning tag. One that begins a line or a sentence is sure, even if the model is cut off before closing it.
    * Any other may be prose, so what follows it is held until it closes.
    */
   private section?: { readonly tag: string; readonly sure: boolean; held: string };
 
   push(delta: string, ended: boolean): FilteredText {
     this.input += delta;
+    this.pushedLength += delta.length;
     this.ended = ended;
     while (this.step());
     const { text, reasoning } = this;
@@ -65,20 +66,23 @@ export class TagFilter {
   }
 
   private tagInText(tag: Tag): boolean {
-    const after = this.input.slice(tag.text.length, tag.text.length + MENTION_LOOKAHEAD);
-    const inSentence = this.hasText && /[ ("']$/.test(this.recent);
+    const after = this.input.slice(tag.text.length, tag.text.length + CONTEXT.after);
+    const before = this.hasText ? this.recent : undefined;
     if (tag.kind === 'reply') {
       this.replyTo ??= tag.id ? { id: tag.id } : 'current';
     } else if (tag.kind === 'speech') {
       this.spoken = this.spoken && tag.opensText ? `${this.spoken}\n` : (this.spoken ?? '');
       this.isInSpeech = tag.opensText;
     } else if (tag.kind === 'close') {
-      if (inSentence && !after && !this.ended) return false;
-      if (this.showedOpening || (inSentence && /^[ .,;:!?)"']/.test(after))) return this.show(tag);
+      if (isInSentence(before) && !after && !this.ended) return false;
+      if (this.showedOpening || isClosingAMention(before, after)) return this.show(tag);
+      const start = this.pushedLength - this.input.length;
+      if (!this.hasReasoning) this.loneClosing ??= { start, end: start + tag.text.length };
     } else {
-      if (after.length < (inSentence ? MENTION_LOOKAHEAD : 1) && !this.ended) return false;
-      if (inSentence && MENTION.test(after)) return this.show(tag);
-      this.section = { tag: tag.text, sure: !this.hasText && !after.startsWith(' '), held: '' };
+      if (after.length < CONTEXT.after && !this.ended) return false;
+      const opening = readOpening(before, after);
+      if (opening === 'mention') return this.show(tag);
+      this.section = { tag: tag.text, sure: opening === 'reasoning', held: '' };
       if (this.section.sure) this.startReasoning();
     }
     this.take(tag.text.length);
@@ -152,7 +156,7 @@ export class TagFilter {
   private take(length: number): string {
     const taken = this.input.slice(0, length);
     this.input = this.input.slice(length);
-    this.recent = (this.recent + taken.slice(-2)).slice(-2);
+    this.recent = (this.recent + taken.slice(-CONTEXT.before)).slice(-CONTEXT.before);
     return taken;
   }
 }
