@@ -61,6 +61,7 @@ export class Conversations {
       endsStep: isPassing,
       mask: (text) => this.log.mask(text),
       maxToolRounds: agent.maxToolRounds,
+      earlierRounds: record.steps.flatMap(({ call, summary }) => (call && !summary ? call : [])),
       signal: abort.signal,
       history: record.history(),
       checkpoint: (step) => checkpoint(step, tools, context, record),

@@ -18,7 +18,7 @@ describe('retryDelayMs', () => {
     ['overloaded', undefined, [1, 2, 4, 8, 16, 16, 16, 16]],
     ['rate_limit', 40_000, [40, 40]],
     ['rate_limit', 600_000, []],
-    ['unreachable', undefined, [1, 2]],
+    ['unreachable', undefined, [1, 2, 4, 8, 16, 16, 16, 16]],
     ['timeout', undefined, []],
     ['credentials', undefined, []],
     ['billing', undefined, []],

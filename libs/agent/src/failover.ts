@@ -9,21 +9,10 @@ export interface FailoverOptions {
   readonly onFailure?: (error: ModelError) => void;
 }
 
-interface Patience {
-  readonly retries: number;
-  /** Counted from the model's first failure. */
-  readonly withinMs: number;
-}
-
-const PASSING_FAULT: Patience = { retries: 8, withinMs: 90_000 };
-
-const PATIENCE: Partial<Record<ModelErrorKind, Patience>> = {
-  rate_limit: PASSING_FAULT,
-  overloaded: PASSING_FAULT,
-  interrupted: PASSING_FAULT,
-  // Most often a wrong address or a stopped server, which the chat should hear of in seconds.
-  unreachable: { retries: 2, withinMs: 8_000 },
-};
+const PASSING_FAULTS = new Set<ModelErrorKind>(['rate_limit', 'overloaded', 'unreachable', 'interrupted']);
+const MAX_RETRIES = 8;
+/** Counted from the model's first failure. */
+const RETRY_WITHIN_MS = 90_000;
 
 export interface RetryState {
   readonly retries: number;
@@ -35,11 +24,10 @@ export interface RetryState {
 
 /** How long to wait before asking the same model again, or undefined to give up on it. */
 export function retryDelayMs(error: ModelError, state: RetryState): number | undefined {
-  const patience = PATIENCE[error.kind];
-  if (!patience || state.retries >= patience.retries) return undefined;
+  if (!PASSING_FAULTS.has(error.kind) || state.retries >= MAX_RETRIES) return undefined;
   const backoffMs = state.firstDelayMs * Math.min(2 ** state.retries, 16) * (1 + state.jitter / 4);
   const delayMs = error.retryAfterMs ?? backoffMs;
-  return state.elapsedMs + delayMs <= patience.withinMs ? delayMs : undefined;
+  return state.elapsedMs + delayMs <= RETRY_WITHIN_MS ? delayMs : undefined;
 }
 
 /**

@@ -13,8 +13,7 @@ import { Store } from '@turnlane/store';
 import { z } from 'zod';
 import { Approvals } from '../approvals/approvals.js';
 import type { RunContext } from '../run-context.js';
-import { RunRecord } from '../run-record.js';
-import { callJournal } from '../tools/call-journal.js';
+import { markCallBegun } from '../tools/call-journal.js';
 import type { ToolSource } from '../tools/tool-source.js';
 import { OffersTools } from '../tools/toolbox.js';
 import { ShellProcess } from './shell-process.js';
@@ -58,7 +57,7 @@ export class ExecTool implements ToolSource {
     const { sandboxCommand, timeoutSeconds } = this.settings.current.config.tools.exec;
     const wrapper = clearance.isSandboxed ? sandboxCommand! : [];
     const shell = new ShellProcess(command, { wrapper, timeoutSeconds, mask: (text) => this.log.mask(text) });
-    await callJournal(context, new RunRecord(context)).begin(callId);
+    await markCallBegun(context, callId);
     const { exitCode, summary } = await shell.run(signal);
     const details = { exitCode, isSandboxed: clearance.isSandboxed };
     return { content: withOutput(summary, shell.output), details, isError: exitCode !== 0 };

@@ -6,15 +6,20 @@ import type { RunRecord } from '../run-record.js';
 
 const CallId = z.string();
 
-/**
- * Names a call after the step that will hold its result, since providers reuse their ids. The note is fenced, so a
- * runner that has lost the session begins nothing.
- */
-export function callJournal({ id, turns, queue: { lane } }: RunContext, record: RunRecord): CallJournal {
-  const note = noteOn(turns[0]!.entry, 'call');
+/** Names a call after the step that will hold its result, since providers reuse their ids. */
+export function callJournal(context: RunContext, record: RunRecord): CallJournal {
   return {
-    nextId: () => `${id}:call:${record.steps.length}`,
-    begin: (callId) => lane.save({ notes: { [note]: callId } }),
-    hasBegun: (callId) => lane.note(note, CallId) === callId,
+    nextId: () => `${context.id}:call:${record.steps.length}`,
+    begin: (callId) => markCallBegun(context, callId),
+    hasBegun: (callId) => context.queue.lane.note(noteName(context), CallId) === callId,
   };
+}
+
+/** From here on no other runner makes the call. The note is fenced, so one that has lost the session begins nothing. */
+export function markCallBegun(context: RunContext, callId: string): Promise<void> {
+  return context.queue.lane.save({ notes: { [noteName(context)]: callId } });
+}
+
+function noteName({ turns }: RunContext): string {
+  return noteOn(turns[0]!.entry, 'call');
 }

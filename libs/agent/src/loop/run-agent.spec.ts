@@ -39,6 +39,7 @@ describe.each(['openai-completions', 'anthropic-messages'])('runAgent over %s', 
       endsStep: (error) => error instanceof RangeError,
       mask: (text) => text.replaceAll('hunter2', '[secret]'),
       maxToolRounds: 5,
+      earlierRounds: [],
       signal: new AbortController().signal,
       history: [user('go')],
       checkpoint: async (step) => void steps.push(step),
@@ -130,6 +131,21 @@ describe.each(['openai-completions', 'anthropic-messages'])('runAgent over %s', 
     expect(results().map(({ toolCallId }) => toolCallId)).toEqual(['c1', 'c2', 'c3']);
     expect(reply.stopReason).toBe('max_tool_rounds');
     expect(steps.filter(({ final }) => final)).toMatchObject([{ reply }]);
+  });
+
+  it.each([
+    [2, 1],
+    [3, 0],
+  ])('resumed in round %i of 2, makes %i more call', async (round, made) => {
+    const counting = counter();
+    fake.answer(() => count(2));
+    const open = { role: 'assistant', text: '', toolCalls: [{ id: 'c1', name: 'count', arguments: '{}' }] };
+    const earlierRounds = Array(round).fill({ model: 'fake/main' });
+
+    const reply = await run({ tools: [counting], maxToolRounds: 2, earlierRounds, history: [user('go'), open] });
+
+    expect(counting.execute).toHaveBeenCalledTimes(made);
+    expect(reply).toMatchObject({ model: 'fake/main', stopReason: 'max_tool_rounds' });
   });
 
   it('ends at once on an abort, even if the running tool ignores it', async () => {

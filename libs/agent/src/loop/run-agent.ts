@@ -31,6 +31,8 @@ export interface AgentRun extends ToolSetting {
   readonly system: string;
   readonly thinking?: ThinkingLevel;
   readonly maxToolRounds: number;
+  /** The model calls that this run had made before a crash. They count toward `maxToolRounds`. */
+  readonly earlierRounds: readonly Pick<ModelReply, 'model'>[];
   /** Ends with the turn's user messages or, after a crash, wherever the last checkpoint left it. */
   readonly history: readonly TranscriptMessage[];
   /** Makes a step durable. Nothing that follows from the step happens until this resolves. */
@@ -77,24 +79,21 @@ export async function runAgent(run: AgentRun): Promise<ModelReply> {
     onEvent({ kind: 'tool_end', call, callId, result });
   }
 
-  for (const call of openCallsOf(messages)) await perform(call);
-
-  for (let rounds = 0; ; rounds++) {
+  let [calls, lastModel] = [openCallsOf(messages), run.earlierRounds.at(-1)?.model];
+  for (let round = run.earlierRounds.length; round <= run.maxToolRounds; round++) {
+    for (const call of calls) await perform(call);
     signal.throwIfAborted();
     if (messages.at(-1)?.role === 'tool') messages.push(...(await steering.take()));
     const reply = await model.respond({ system, messages, tools, thinking }, signal, onEvent);
     await recordReply(reply);
-
-    const calls = reply.message.toolCalls;
-    if (!calls?.length) return reply;
-    if (rounds >= run.maxToolRounds) {
-      for (const call of calls) await recordResult(call, failed(OUT_OF_ROUNDS));
-      const notice = outOfRounds(reply.model);
-      await recordReply(notice);
-      return notice;
-    }
-    for (const call of calls) await perform(call);
+    [calls, lastModel] = [reply.message.toolCalls ?? [], reply.model];
+    if (calls.length === 0) return reply;
   }
+
+  for (const call of calls) await recordResult(call, failed(OUT_OF_ROUNDS));
+  const notice = outOfRounds(lastModel!);
+  await recordReply(notice);
+  return notice;
 }
 
 function outOfRounds(model: string): ModelReply {
