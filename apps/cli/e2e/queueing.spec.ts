@@ -8,11 +8,11 @@ beforeAll(async () => {
 afterAll(() => cluster.stop());
 
 /** Starts a run for `m1` and holds it open, while `texts` reach the session. */
-async function during(queue, user, texts) {
+async function during(queue, user, texts, answer = 're: m1') {
   await cluster.configure({ messages: { queue } });
   const { promise: released, resolve: release } = Promise.withResolvers();
   const before = cluster.model.requests.length;
-  cluster.model.answerNext(() => released.then(() => 're: m1'));
+  cluster.model.answerNext(() => released.then(() => answer));
   await cluster.say(user, 'm1');
   const first = (await cluster.model.waitForRequests(before + 1)).at(-1);
   for (const text of texts) await cluster.say(user, text);
@@ -96,6 +96,13 @@ describe('more messages than may wait', () => {
     );
     expect(third.lastUserText).not.toContain('dropped');
     expect(await reasons(30)).toEqual(['2 queue_dropped', '3 queue_dropped']);
+  });
+
+  it('are summarised for the run that the rest of them steer', async () => {
+    const { finish } = await during({ cap: 2, debounceMs: 0 }, 33, ['m2', 'm3', 'm4'], { tool: 'anything' });
+    const [, steered, ...later] = await finish();
+    expect(userTexts(steered)).toEqual(['m1', expect.stringMatching(/full queue]\nUser33: m2$/), 'm3', 'm4']);
+    expect(later).toEqual([]);
   });
 
   it.each([

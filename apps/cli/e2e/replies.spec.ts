@@ -50,14 +50,17 @@ describe('silence', () => {
 });
 
 describe('a reply', () => {
-  it('holds what the model said before it called a tool, unless it then chose silence', async () => {
+  it('holds what the model said before it called a tool, even if it then has nothing to add', async () => {
     expect(await answered(20, ['Let me look.', { tool: 'look' }], 'Found it.')).toEqual(['Let me look.\n\nFound it.']);
-    expect(await answered(-20, ['Let me look.', { tool: 'look' }], 'NO_REPLY')).toEqual([]);
+    expect(await answered(-20, ['Noted, at nine.', { tool: 'note' }], 'NO_REPLY')).toEqual(['Noted, at nine.']);
+    const sending = { tool: 'message', args: { message: 'At nine.' } };
+    expect(await answered(-20, ['I will tell them.', sending], 'NO_REPLY')).toEqual(['At nine.']);
   });
 
   it('shows reasoning only when asked to, in a message of its own', async () => {
     const answer = [{ reasoning: 'native' }, '<thi', 'nk>tagged</th', 'ink>Hello.'];
     expect(await answered(21, answer)).toEqual(['Hello.']);
+    expect(await answered(21, 'The prompt opened this.\n</think>\n\nHello.')).toEqual(['Hello.']);
     await configure({}, { reasoningDefault: 'on' });
     expect(await answered(21, answer)).toEqual(['Reasoning:\nnative\n\ntagged', 'Hello.']);
   });

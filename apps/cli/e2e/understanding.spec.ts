@@ -124,7 +124,7 @@ describe.each(['fake', 'claude'])('an image, on the provider %s,', (provider) =>
     await cluster.configure({});
   });
 
-  it('of an album is described beside the others, and all are shown in order to one run', async () => {
+  it('of an album is described beside the others, and all are shown in order to one run and the next three', async () => {
     const lastBegun = Promise.withResolvers<void>();
     cluster.model.answer(async (request) => {
       if (!isDescribing(request)) return 'The first.';
@@ -141,9 +141,11 @@ describe.each(['fake', 'claude'])('an image, on the provider %s,', (provider) =>
     expect(read).toBe(['User text: which is best?', ...descriptions].join('\n\n'));
     expect(subjects(cluster.model.requests.at(-1)!)).toEqual(['cat', 'dog', 'owl']);
 
-    await cluster.ask(base, 'thanks');
-    expect(cluster.telegram.texts(base)).toHaveLength(2);
-    expect(subjects(cluster.model.requests.at(-1)!)).toEqual([]);
+    for (const shown of [3, 3, 3, 0]) {
+      await cluster.ask(base, 'why?');
+      expect(subjects(cluster.model.requests.at(-1)!)).toHaveLength(shown);
+    }
+    expect(cluster.telegram.texts(base)).toHaveLength(5);
   });
 
   it('that the provider refuses costs the turn nothing', async () => {

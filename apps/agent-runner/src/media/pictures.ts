@@ -6,7 +6,10 @@ import type { RunContext } from '../run-context.js';
 import type { RunRecord } from '../run-record.js';
 import { isPassing } from '../supervision.js';
 
-/** Shows a model with vision the images of its own run. Earlier runs' would be paid for again on every turn. */
+/** People often send a picture and ask about it afterwards. Any longer, and it would be paid for on every turn. */
+const FOLLOW_UP_MESSAGES = 3;
+
+/** Shows a model with vision the images of its own run, and the latest of those that came just before it. */
 @Injectable()
 export class Pictures {
   constructor(
@@ -20,7 +23,8 @@ export class Pictures {
     let isRefused = false;
     return {
       respond: async (request, signal, onDelta) => {
-        for (const message of [...record.steps.flatMap(({ messages }) => messages), ...record.unstored]) {
+        const own = [...record.steps.flatMap(({ messages }) => messages), ...record.unstored];
+        for (const message of [...recentlyPictured(request.messages, own[0]!), ...own]) {
           if (message.role === 'user' && message.images && !pictured.has(message))
             pictured.set(message, { ...message, pictures: await this.#load(message.images) });
         }
@@ -51,4 +55,16 @@ export class Pictures {
     });
     return (await Promise.all(loading)).flat();
   }
+}
+
+/** The last message with images, if it is among the few that the user wrote before `first`. */
+function recentlyPictured(messages: readonly TranscriptMessage[], first: TranscriptMessage): TranscriptMessage[] {
+  let seen = 0;
+  for (let index = messages.lastIndexOf(first) - 1; index >= 0 && seen < FOLLOW_UP_MESSAGES; index--) {
+    const message = messages[index]!;
+    if (message.role !== 'user') continue;
+    if (message.images) return [message];
+    seen++;
+  }
+  return [];
 }

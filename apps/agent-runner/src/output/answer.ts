@@ -1,5 +1,5 @@
 import type { ReplyContent, TranscriptStep } from '@turnlane/contracts';
-import { filterReply, type ReplyTarget } from '@turnlane/text/streaming';
+import { type FilteredReply, filterReply, type ReplyTarget } from '@turnlane/text/streaming';
 import { digestOf, sentByTool } from './sent-by-tool.js';
 
 /** What the model has said to the chat, over all of a run's stored steps. */
@@ -8,7 +8,7 @@ export interface Answer {
   readonly leadIn: string;
   /** The text of the step that ended the run, unless the `message` tool has sent just that. */
   readonly final: string;
-  /** Whether that step was nothing but `NO_REPLY`. */
+  /** Whether that step was nothing but `NO_REPLY`, and earlier ones said nothing or had a tool speak for them. */
   readonly isSilent: boolean;
   readonly reasoning: string;
   readonly replyTo: ReplyTarget | undefined;
@@ -16,21 +16,26 @@ export interface Answer {
   readonly spoken?: string;
 }
 
-export function readAnswer(steps: readonly TranscriptStep[]): Answer {
+export function readAnswer(
+  steps: readonly TranscriptStep[],
+  filter: (text: string) => FilteredReply = filterReply,
+): Answer {
   let [leadIn, final, reasoning, isSilent] = ['', '', '', false];
   let replyTo: ReplyTarget | undefined;
   let spoken: string | undefined;
   for (const { messages, call, ending } of steps) {
     const message = messages.at(-1);
     if (!call || message?.role !== 'assistant') continue;
-    const said = filterReply(message.text);
+    const said = filter(message.text);
     reasoning += asSegment(message.reasoning ?? '') + asSegment(said.reasoning);
     replyTo ??= said.replyTo;
     if (said.spoken !== undefined) spoken = asSegment(spoken ?? '') + said.spoken;
     if (ending) [final, isSilent] = [said.text, said.silent];
     else leadIn += asSegment(said.text);
   }
-  if (sentByTool(steps).some((digest) => digest === digestOf(final))) final = '';
+  const sent = sentByTool(steps);
+  if (sent.some((digest) => digest === digestOf(final))) final = '';
+  isSilent &&= leadIn === '' || sent.length > 0;
   return { leadIn, final, isSilent, reasoning, replyTo, spoken };
 }
 

@@ -8,6 +8,7 @@ import {
   streamsBlocks,
   typingPlanOf,
 } from '@turnlane/rules';
+import { filterAsStreamed } from '@turnlane/text/streaming';
 import type { RunContext } from '../run-context.js';
 import { readAnswer } from './answer.js';
 import type { Audience } from './audience.js';
@@ -58,7 +59,9 @@ export class LiveOutput {
       this.#streamBlocks((this.#log = new BlockLog(context, outbox, logged)));
     if (showsText && capabilities.edits) this.#showDrafts();
 
-    const plan = hasEnded ? undefined : typingPlanOf(agent, capabilities, turns[0]!.turn.message);
+    const plan = hasEnded
+      ? undefined
+      : typingPlanOf(agent, capabilities, turns[0]!.turn.message, !showsAnswer(context));
     const needsText = this.#listeners.length > 0 || (plan && plan.startsAt !== 'instant');
     if (plan) this.#listeners.push(new Typing(plan, outbox));
     if (needsText) this.#text = new LiveText(this.#listeners);
@@ -74,6 +77,11 @@ export class LiveOutput {
     await this.#log?.sent();
   }
 
+  /** Sends the rest of a stored answer, if it goes in blocks. Resolves to whether the chat has had any of it. */
+  finishBlocks(): Promise<boolean> | undefined {
+    return this.blocks?.finish(readAnswer(this.steps, filterAsStreamed), this.audience.footer(this.steps));
+  }
+
   retractDrafts(): void {
     if (this.#draftIds.length > 0) this.outbox.retract(this.#draftIds);
   }
@@ -81,7 +89,7 @@ export class LiveOutput {
   #streamBlocks(log: BlockLog): void {
     const { context, audience, steps } = this;
     const { agent } = context;
-    const stored = readAnswer(steps);
+    const stored = readAnswer(steps, filterAsStreamed);
     // Only a finished call says which of several models answered.
     const awaitsModel = agent.model.fallbacks.length > 0 && prefixDependsOnModel(audience.account.responsePrefix ?? '');
     const options = {

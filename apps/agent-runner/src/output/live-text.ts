@@ -3,7 +3,7 @@ import { type FilteredText, ReplyFilter, type ReplyTarget } from '@turnlane/text
 import { asSegment } from './answer.js';
 import type { Listener } from './listener.js';
 
-/** Filters a run's events once, for all who show it. They hear the same text that `readAnswer` finds afterwards. */
+/** Filters a run's events once, for all who show it. They hear the text that `filterAsStreamed` finds afterwards. */
 export class LiveText {
   #filter = new ReplyFilter();
   #stepText = '';

@@ -35,13 +35,11 @@ export class RunOutput implements Output {
     this.#notices = level === 'off' ? undefined : new ToolNotices(this.#outbox, level === 'full');
   }
 
-  /** Takes up from the steps that are stored so far. The run adds to the same array. */
   open(steps: readonly TranscriptStep[]): void {
     const isByVoiceAlone = this.#speech?.withholdsText ?? false;
     this.#live = this.#audience && new LiveOutput(this.context, this.#audience, this.#outbox, steps, isByVoiceAlone);
   }
 
-  /** The model to call, so that an answer always begins with whatever the chat has read of it. */
   continuing(model: Model): Model {
     const blocks = this.#live?.blocks;
     return blocks ? continuingModel(model, () => blocks.deliveredOfStep) : model;
@@ -52,7 +50,6 @@ export class RunOutput implements Output {
     this.#notices?.hear(event);
   }
 
-  /** Sends what the run's stored steps call for, or records why there is nothing. Safe to repeat on any runner. */
   async conclude(steps: readonly TranscriptStep[]): Promise<void> {
     const { queue, turns, agent, settings } = this.context;
     const { ending } = steps.at(-1)!;
@@ -75,20 +72,20 @@ export class RunOutput implements Output {
       return hasSpoken ? this.#endToolMessages() : queue.record(last, 'message_tool_only');
 
     const answer = readAnswer(steps);
-    const isSentInBlocks = await this.#live?.blocks?.finish(answer, this.#audience?.footer(steps));
+    const isSentInBlocks = await this.#live?.finishBlocks();
     if (isSentInBlocks) return this.#speech?.follow(answer, steps);
     if (await this.#sendWhole(answer, steps)) return;
     if (hasSpoken) return this.#endToolMessages();
     await (answer.isSilent || allowsSilence ? queue.record(last, 'silent_reply') : this.#notify(EMPTY_ANSWER_NOTICE));
   }
 
-  /** Called however the run ends. A block that could not be sent is `conclude`'s to report. */
+  /** A block that could not be sent is `conclude`'s to report. */
   async close(): Promise<void> {
     await this.#live?.stop().catch(() => {});
     this.#live?.retractDrafts();
   }
 
-  /** Resolves to whether there was anything to send. `NO_REPLY` takes back what the model said on its way there. */
+  /** Resolves to whether there was anything to send. */
   async #sendWhole(answer: Answer, steps: readonly TranscriptStep[]): Promise<boolean> {
     const { context } = this;
     const written = answer.leadIn + answer.final;

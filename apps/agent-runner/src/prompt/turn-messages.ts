@@ -30,8 +30,8 @@ export class TurnMessages {
   }
 
   /** The messages of turns that join a run, after one that was written at `previousAt`. */
-  following(context: RunContext, joining: readonly QueuedEntry[], previousAt?: number): Promise<UserMessage[]> {
-    return this.#describe(context, joining, previousAt);
+  async following(context: RunContext, joining: readonly QueuedEntry[], previousAt?: number): Promise<UserMessage[]> {
+    return this.#describe(context, joining, previousAt, joining[0] && (await context.queue.claimDropped(joining[0])));
   }
 
   async #describe(

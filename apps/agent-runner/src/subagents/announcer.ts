@@ -39,7 +39,7 @@ export class Announcer {
 
     const child = await this.#end(context, outcome);
     if (child.endedBy !== context.id) return;
-    const { final, isSilent } = readAnswer(steps);
+    const { final, isSilent } = readAnswer(steps.slice(-1));
     const answer = isSilent ? 'NO_REPLY' : final;
     const announcement = announcementOf(child, outcome, ending.outcome === 'failed' ? ending.cause : answer);
     if (announcement) await this.inbox.add(child.parentKey, announcement, lane);

@@ -89,6 +89,15 @@ describe('the envelope', () => {
       `2 earlier messages were dropped from a full queue]\nAda: ${'x'.repeat(160)}\nAda: b\n\n[Telegram`,
     );
   });
+
+  it('quotes every dropped message until the note would crowd the context, and then says how many it leaves out', () => {
+    const noteOf = (count) =>
+      read({}, { dropped: addDropped(undefined, Array(count).fill(sampleMessage({ text: 'x'.repeat(35) }))) });
+    expect(noteOf(1000).match(/^Ada: /gm)).toHaveLength(1000);
+    expect(noteOf(1500)).toContain(
+      '1500 earlier messages were dropped from a full queue]\n(The oldest 500 are not shown.)',
+    );
+  });
 });
 
 describe('the system prompt', () => {

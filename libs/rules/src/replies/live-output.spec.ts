@@ -17,7 +17,12 @@ describe('typing', () => {
     [{}, {}, undefined, undefined],
   ])('with %j, for %j and cues of %s ms', (defaults, message, typingLastsMs, plan) => {
     const [agent] = agentAndAccount(defaults);
-    expect(typingPlanOf(agent, { typingLastsMs }, sampleMessage(message))).toEqual(plan);
+    expect(typingPlanOf(agent, { typingLastsMs }, sampleMessage(message), false)).toEqual(plan);
+  });
+
+  it('starts at once in a group whose answers come by the message tool, since no text will be shown', () => {
+    const inGroup = sampleMessage({ chatType: 'group' });
+    expect(typingPlanOf(agentAndAccount({})[0], { typingLastsMs: 5000 }, inGroup, true).startsAt).toBe('instant');
   });
 });
 

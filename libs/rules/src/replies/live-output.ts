@@ -25,10 +25,11 @@ export function typingPlanOf(
   { typingMode, typingIntervalSeconds }: AgentSettings,
   { typingLastsMs }: ChannelCapabilities,
   { chatType, wasMentioned }: InboundMessage,
+  repliesByToolOnly: boolean,
 ): TypingPlan | undefined {
   if (typingMode === 'never' || !typingLastsMs) return undefined;
   return {
-    startsAt: typingMode ?? (chatType === 'direct' || wasMentioned ? 'instant' : 'message'),
+    startsAt: typingMode ?? (chatType === 'direct' || wasMentioned || repliesByToolOnly ? 'instant' : 'message'),
     intervalMs: Math.min(typingIntervalSeconds * 1000, typingLastsMs * CUE_RENEWAL_SHARE),
   };
 }
