@@ -88,6 +88,6 @@ export interface ChannelMessage
   BodyForCommands?: string;
   CommandBody?: string;
   RawBody?: string;
-  /** The combined prompt, for an adapter that wraps history itself. */
+  /** The combined prompt. If it wraps the sender's text and `BodyForAgent` is unset, the model reads it as it is. */
   Body?: string;
 }

@@ -60,6 +60,25 @@ describe('a group message', () => {
     expect(decide(inGroup(), telegram, standing)).toEqual(access);
   });
 
+  const guilds = { 7: { users: [102], channels: { 70: { users: [101] }, 71: { allow: false }, 72: {} } } };
+  const forum = { groupPolicy: 'open', groups: { '-500': { enabled: false, topics: { 5: { enabled: true } } } } };
+  it.each([
+    ['a listed channel of a server', { guildId: '7', conversationId: '70' }, { guilds }, byName],
+    ['a thread there', { guildId: '7', conversationId: '9', parentConversationId: '70' }, { guilds }, byName],
+    ['a channel that is turned off', { guildId: '7', conversationId: '71' }, { guilds }, refusedBy('groups')],
+    [
+      "a channel with the server's users",
+      { guildId: '7', conversationId: '72' },
+      { guilds },
+      refusedBy('groupAllowFrom'),
+    ],
+    ['an unlisted channel', { guildId: '7', conversationId: '73' }, { guilds }, refusedBy('groups')],
+    ['the one topic that is on', { threadId: '5' }, forum, byWildcard],
+    ['any other topic', { threadId: '6' }, forum, refusedBy('groups')],
+  ])('goes by the narrowest entry in %s', (_, fields, telegram, access) => {
+    expect(decide(inGroup(fields), telegram)).toEqual(access);
+  });
+
   it('is admitted under the id that its group had before', () => {
     expect(decide(inGroup({ conversationId: '-100500', formerConversationId: '-500' }), listed)).toEqual(byWildcard);
   });

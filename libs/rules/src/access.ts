@@ -1,4 +1,4 @@
-import type { AccountSettings, Config, InboundMessage } from '@turnlane/contracts';
+import type { AccountSettings, Config, GroupSettings, InboundMessage } from '@turnlane/contracts';
 
 type Sender = Pick<InboundMessage, 'channel' | 'senderId' | 'senderAltId'>;
 
@@ -53,6 +53,8 @@ function decideDirect(
 function decideGroup(message: InboundMessage, account: AccountSettings, { isOwner, hasGrant }: Standing): Access {
   if (account.groupPolicy === 'disabled') return { kind: 'refuse', setting: 'groupPolicy' };
   const entries = groupEntries(message, account);
+  if (entries.find(({ enabled }) => enabled !== undefined)?.enabled === false)
+    return { kind: 'refuse', setting: 'groups' };
   const senders = entries.find(({ users }) => users)?.users ?? account.groupAllowFrom;
   const isNamed = hasGrant || isListed(senders, message);
 
@@ -64,16 +66,16 @@ function decideGroup(message: InboundMessage, account: AccountSettings, { isOwne
 }
 
 /** The entries of `groups` that cover a conversation, the most specific first. */
-export function groupEntries(
-  message: InboundMessage,
-  { groups }: AccountSettings,
-): AccountSettings['groups'][string][] {
-  const ids = [
-    message.conversationId,
-    message.formerConversationId,
-    message.parentConversationId,
-    message.guildId,
-    '*',
-  ];
-  return ids.flatMap((id) => (id !== undefined && Object.hasOwn(groups, id) ? [groups[id]!] : []));
+export function groupEntries(message: InboundMessage, { groups }: AccountSettings): GroupSettings[] {
+  const { conversationId, formerConversationId, parentConversationId, guildId, threadId } = message;
+  return entriesFor(groups, [conversationId, formerConversationId, parentConversationId, guildId]).flatMap((group) => {
+    const { channels = {}, topics = {} } = group;
+    const listed = entriesFor(channels, [conversationId, parentConversationId]);
+    const isLeftOut = listed.length === 0 && Object.keys(channels).length > 0;
+    return [...entriesFor(topics, [threadId]), ...(isLeftOut ? [{ enabled: false }] : listed), group];
+  });
+}
+
+function entriesFor(entries: Record<string, GroupSettings>, ids: (string | undefined)[]): GroupSettings[] {
+  return [...ids, '*'].flatMap((id) => (id !== undefined && Object.hasOwn(entries, id) ? [entries[id]!] : []));
 }

@@ -22,6 +22,17 @@ describe('a message is held', () => {
     );
     expect(holding?.windowMs).toBe(windowMs);
   });
+
+  it.each([true, false])(
+    'on iMessage in a direct chat only, with coalesceSameSenderDms %s',
+    (coalesceSameSenderDms) => {
+      const imessage = { apiRoot: 'https://mac.example', password: 'secret', coalesceSameSenderDms };
+      const settings = sampleSettings({ messages: { inbound: { debounceMs: 2000 } }, channels: { imessage } });
+      const windowIn = (chatType) =>
+        holdingOf(sampleMessage({ chatType }), settings.account('imessage', 'default'), settings.config)?.windowMs;
+      expect([windowIn('direct'), windowIn('group')]).toEqual([2000, undefined]);
+    },
+  );
 });
 
 describe('a batch', () => {

@@ -39,7 +39,7 @@ export function holdingOf(
 ): Holding | undefined {
   if (message.albumId !== undefined)
     return { kind: `album:${message.albumId}`, windowMs: ALBUM_WINDOW_MS, separator: '\n' };
-  if (message.attachments.length > 0) return undefined;
+  if (message.attachments.length > 0 || (message.chatType !== 'direct' && !account.debouncesGroups)) return undefined;
   const windowMs = inbound.byChannel[message.channel] ?? inbound.debounceMs;
   if (rejoinsSplitSends(message, account))
     return { kind: 'text', windowMs: windowMs || SPLIT_SEND_WINDOW_MS, separator: ' ' };

@@ -1,13 +1,8 @@
 import { glob, readFile, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { describeError, type Log } from '@turnlane/contracts';
 import { MAX_WORKSPACE_FILE_LENGTH, workspaceNameSchema, workspaceTextSchema } from '@turnlane/rules';
-
-/** A path from the configuration, which may begin with `~` or be relative to the working directory. */
-export function absolutePath(configured: string): string {
-  return resolve(configured.replace(/^~(?=\/|$)/, homedir()));
-}
+import { absolutePath } from './config/absolute-path.js';
 
 /** The files of a configured directory that match, by relative name. One that no workspace could hold is left out. */
 export async function readTextFiles(directory: string, patterns: string[], log: Log): Promise<Map<string, string>> {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, ForbiddenException, Get, Param, Post, Query } from '@nestjs/common';
 import { normaliseMessage } from '@turnlane/channels';
 import { type ChannelMessage, REASONS, SIDE_REASONS } from '@turnlane/contracts';
 import {
@@ -48,6 +48,8 @@ export class ChatController {
   @Post()
   @Returns({ summary: 'Send a message or a command to a session, as its owner', schema: chatReceiptSchema })
   async send(@Body(parsed(chatMessageSchema)) body: ChatMessage): Promise<{ messageId: string }> {
+    if (!this.#account.settings.enabled)
+      throw new ForbiddenException('The web chat is off. Set channels.webchat.enabled to true.');
     if (body.sessionKey) agentIdOf(this.settings.current, agentIdIn(body.sessionKey));
     const message = operatorMessage(body);
     await this.intake.accept(this.#account.settings, [{ kind: 'message', message }]);

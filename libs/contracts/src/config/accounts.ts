@@ -19,6 +19,7 @@ export interface AccountSettings extends Readonly<
   readonly historyLimit: number;
   readonly previewMode: 'off' | 'partial' | 'block' | 'progress';
   readonly coalesceSameSenderDms: boolean;
+  readonly debouncesGroups: boolean;
   /** Applies when neither this account nor the agent sets `blockStreamingCoalesce.minChars`. */
   readonly defaultCoalesceMinChars: number;
 }
@@ -44,7 +45,7 @@ export function resolveAccounts(config: Config, plugins: PluginChannels, problem
 
     for (const account of resolveSiblings(platform, listed, resolve)) {
       const { accountId } = account;
-      // The command line speaks through webchat's default account, so that one cannot be turned off.
+      // Turns that belong to no chat pass through webchat's default account. Turned off, it only takes no messages.
       const isBuiltIn = channel === 'webchat' && accountId === 'default';
       if (!isBuiltIn && (shared.enabled === false || !account.enabled)) continue;
       const path = ['channels', channel, ...(Object.hasOwn(listed, accountId) ? ['accounts', accountId] : [])];
@@ -79,6 +80,7 @@ function baseAccount({ messages, commands }: Config, channel: string, accountId:
     commands: { native: commands.native },
     previewMode: 'off',
     coalesceSameSenderDms: false,
+    debouncesGroups: true,
     defaultCoalesceMinChars: 800,
   };
 }

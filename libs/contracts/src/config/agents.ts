@@ -77,6 +77,7 @@ function resolveAgent({ id, entry, path }: Declaration, context: Context): Agent
   for (const task of ['compaction', 'subagents', 'heartbeat'] as const) {
     if (merged[task].model) catalog.require(merged[task].model, [...pathOf(task), 'model'], problems);
   }
+  if (tts?.summaryModel) catalog.require(tts.summaryModel, [...path, 'tts', 'summaryModel'], problems);
   return {
     ...merged,
     id,

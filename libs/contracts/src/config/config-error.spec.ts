@@ -32,7 +32,7 @@ describe('a configuration error', () => {
     ['channels.telegram.streaming.blok', {}, ': unknown key. Did you mean "block"?'],
     ['logging.constructor', 1, ': unknown key. The keys here are level.'],
     ['sendPolicy', 'deny', ': the send policy belongs to a session.'],
-    ['$include', './more.json5', ': other files cannot be included.'],
+    ['$include', './more.json5', ': only the configuration file can include others.'],
     [
       'messages.queue.mode',
       'colect',
@@ -83,7 +83,11 @@ describe('a configuration error', () => {
     ['mcp.servers.files', {}, ': expected either "command" or "url".'],
     ['agents.defaults.sandbox', { mode: 'all' }, ': Turnlane cannot enforce'],
     ['agents.entries.a.tools', { deny: ['exec'] }, ': Turnlane cannot enforce'],
-    ['channels.telegram.accounts.a.groups.1.enabled', false, ': Turnlane cannot enforce'],
+    ['channels.telegram.accounts.a.groups.1.topics.2.tools', {}, ': Turnlane cannot enforce'],
+    ['messages.inbound.byChannel', { telegarm: 5 }, ': no channel is called "telegarm". Did you mean "telegram"?'],
+    ['commands.ownerAllowFrom', ['Telegram:1'], ': no channel is called "Telegram".'],
+    ['bindings', [{ agentId: 'main', match: { channel: 'teams' } }], ': no channel is called "teams".'],
+    ['agents.entries.a.tts.summaryModel', 'gpt', ': expected provider/model or an alias.'],
     ['tools.profile', 'minimal', ': expected one of'],
   ])('names %s when it is %j', (path, value, explanation) => {
     expect(problemsWith(path, value)).toEqual([expect.stringContaining(path + explanation)]);
@@ -91,6 +95,10 @@ describe('a configuration error', () => {
 
   it('says how to set a model when a real channel has none', () => {
     expect(problemsOf({ channels: WORKING.channels })).toEqual([expect.stringMatching(/telegram.*TURNLANE_MODEL/)]);
+  });
+
+  it('takes one line for one problem', () => {
+    expect(() => resolveSettings({ loging: {} })).toThrow(/^[^\n]*Did you mean "logging"\?$/);
   });
 
   it('lists every problem at once', () => {

@@ -9,7 +9,7 @@ export class ConfigError extends UserError {
 
   constructor(problems: string | readonly string[], options?: ErrorOptions) {
     const lines = [...new Set([problems].flat())];
-    super(['The configuration is not valid:', ...lines].join('\n  '), options);
+    super(['The configuration is not valid:', ...lines].join(lines.length > 1 ? '\n  ' : ' '), options);
     this.problems = lines;
   }
 }

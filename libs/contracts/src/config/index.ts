@@ -6,5 +6,6 @@ export { parseDuration } from './duration.js';
 export { ECHO_MODEL, type ModelSettings } from './model-catalog.js';
 export type { Config } from './parse-config.js';
 export { keyRulesSchema, pluginChannelIdSchema, type PluginChannels } from './plugin-channels.js';
+export { everyGroup, type GroupSettings } from './schema/groups.js';
 export { maskSecrets } from './secrets.js';
 export { keysWithoutEffect, resolveSettings, type Settings } from './settings.js';

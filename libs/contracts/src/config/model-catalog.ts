@@ -31,6 +31,13 @@ const KEY_VARIABLES = new Map([
   ['openai', 'OPENAI_API_KEY'],
 ]);
 
+/** What an id tells of a model that is not listed. The first that matches counts. */
+const FAMILIES: readonly [id: RegExp, traits: Partial<ListedModel>][] = [
+  [/^claude-[a-z]+-[4-9]/, { contextWindow: 200_000, reasoning: true, input: ['text', 'image'] }],
+  [/^gpt-[5-9]/, { reasoning: true, input: ['text', 'image'] }],
+  [/^gpt-4(o|\.1)/, { input: ['text', 'image'] }],
+];
+
 /** The models that a configuration names, found by `provider/model` or by alias. */
 export class ModelCatalog {
   private readonly providers: Map<string, Provider>;
@@ -96,7 +103,8 @@ export class ModelCatalog {
     if (ref === ECHO_MODEL.ref) return ECHO_MODEL;
     const { name, id } = splitRef(ref);
     const provider = this.providers.get(name);
-    return provider && id ? describe(name, provider, modelSchema.parse({ id })) : undefined;
+    const [, traits] = FAMILIES.find(([family]) => family.test(id)) ?? [];
+    return provider && id ? describe(name, provider, modelSchema.parse({ id, ...traits })) : undefined;
   }
 }
 

@@ -2,7 +2,7 @@ import { type Path, pathMatcher, valueAt } from './document.js';
 
 /** OpenClaw's keys for features that Turnlane lacks, where doing without takes no protection away. */
 const isHarmless = pathMatcher([
-  '{$schema,meta,wizard,update,env,secrets,auth,browser,cron,memory,talk,ui,canvasHost,discovery,nodeHost,bridge}',
+  '{$schema,meta,wizard,update,secrets,auth,browser,cron,memory,talk,ui,canvasHost,discovery,nodeHost,bridge}',
   '{diagnostics,telemetry,transcripts,accessGroups,approvals,broadcast,cloudWorkers,desktop,audio,web,cli}',
   '{worktreeAcceleration,worktreeRoot}',
   'acp.{backend,dispatch,fallbacks,stream,runtime}',
@@ -43,6 +43,7 @@ const isHarmless = pathMatcher([
   'channels.msteams.{authType,certificatePath,useManagedIdentity,cloud,serviceUrl,webhook,replyStyle}',
   'channels.msteams.{graphMediaFallback,sharePointSiteId}',
   'commands.{nativeSkills,mcp,plugins,ownerDisplay,useAccessGroups}',
+  'env.*',
   'gateway.{mode,port,bind,remote,reload,tailscale,trustedProxies,allowRealIpFallback,publicOrigin,http,nodes,push}',
   'gateway.{cliAgents,portals,terminal,tools}',
   'gateway.auth.{mode,password,allowTailscale,trustedProxy,rateLimit}',
@@ -87,7 +88,7 @@ const isProtection = pathMatcher([
   'bindings.*.session',
   'channels.*.{actions,direct,execApprovals,proxy,teams}',
   'channels.*.dm.groupChannels',
-  'channels.*.{groups,guilds,channels}.*.{tools,toolsBySender,topics,channels,roles,groupPolicy,allowBots}',
+  'channels.*.{groups,guilds,channels}.*.{tools,toolsBySender,roles,groupPolicy,allowBots,agentId}',
   'gateway.roles',
   'gateway.auth.identityScopes',
   'logging.redactPatterns',
@@ -110,7 +111,6 @@ const SWITCHES = Object.entries<(value: unknown) => boolean>({
   'channels.*.contextVisibility': (visibility) => visibility === 'all',
   'channels.*.dm.groupEnabled': (enabled) => enabled === true,
   'channels.signal.ignoreAttachments': (ignored) => ignored === false,
-  'channels.*.{groups,guilds,channels}.*.{enabled,allow}': (allowed) => allowed === true,
   'gateway.tls': (tls) => valueAt(tls, 'enabled') === false,
   'hooks.internal.enabled': (enabled) => enabled === true,
   'mcp.servers.*.enabled': (enabled) => enabled === true,

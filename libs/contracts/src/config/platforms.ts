@@ -20,6 +20,8 @@ export interface Platform {
   readonly identity?: { readonly key: Key; readonly noun: string };
   readonly requires: readonly Requirement[];
   readonly defaults?: object;
+  /** The shape of its ids, where people are apt to write names instead. */
+  readonly ids?: RegExp;
   /** With no `identity` to go by: whether, once accounts are listed, the channel's own keys are only what they share. */
   readonly hasOnlyListedAccounts?: boolean;
 }
@@ -36,6 +38,7 @@ export const PLATFORMS: Readonly<Record<ChannelName, Platform>> = {
   webchat: { requires: [] },
   telegram: {
     identity: TOKEN,
+    ids: /^-?\d+$/,
     requires: [
       { keys: ['botToken'], remedy: 'Set it, or TELEGRAM_BOT_TOKEN, to the token from @BotFather.' },
       WEBHOOK_SECRET,
@@ -43,6 +46,7 @@ export const PLATFORMS: Readonly<Record<ChannelName, Platform>> = {
   },
   slack: {
     identity: TOKEN,
+    ids: /^[A-Z0-9]+$/,
     requires: [
       { keys: ['botToken'], remedy: "Set it to the app's bot token, which starts with xoxb-." },
       { keys: ['appToken', 'signingSecret'], remedy: 'Set it for Socket Mode, or signingSecret for the Events API.' },
@@ -51,6 +55,7 @@ export const PLATFORMS: Readonly<Record<ChannelName, Platform>> = {
   },
   discord: {
     identity: { key: 'token', noun: 'token' },
+    ids: /^\d+$/,
     requires: [{ keys: ['token'], remedy: "Set it to the token on the application's Bot page." }],
     defaults: { retry: { minDelayMs: 500 }, defaultCoalesceMinChars: 1500 },
   },
@@ -89,6 +94,7 @@ export const PLATFORMS: Readonly<Record<ChannelName, Platform>> = {
       },
       { keys: ['password'], remedy: "Set it to the BlueBubbles server's password." },
     ],
+    defaults: { debouncesGroups: false },
   },
   msteams: {
     identity: { key: 'appId', noun: 'application' },

@@ -164,6 +164,15 @@ describe('models', () => {
     expect(settings.model('openai/meta/x')).toMatchObject({ id: 'meta/x', api: 'openai-completions', input: ['text'] });
   });
 
+  it.each([
+    ['anthropic/claude-sonnet-4-6', { reasoning: true, input: ['text', 'image'], contextWindow: 200_000 }],
+    ['openai/gpt-5.2', { reasoning: true, input: ['text', 'image'] }],
+    ['openai/gpt-4o-mini', { reasoning: false, input: ['text', 'image'] }],
+    ['openai/gpt-oss-20b', { reasoning: false, input: ['text'] }],
+  ])('take the traits of a known family when unlisted: %s', (ref, traits) => {
+    expect(settings.model(ref)).toMatchObject(traits);
+  });
+
   it.each(['gone/x', 'openai/', 'openai', 'constructor/x'])('do not include "%s"', (ref) => {
     expect(settings.model(ref)).toBeUndefined();
   });
@@ -215,6 +224,21 @@ describe('notices', () => {
     });
 
     expect(notices.ignored).toEqual(['agents.list[0].sandbox', 'browser', 'channels.matrix']);
+  });
+
+  it('list a shared key on a channel that has no use for it', () => {
+    const discord = { accounts: { a: { token: 't', webhookUrl: 'https://bot.example' } } };
+    expect(resolve({ channels: { discord } }).notices.ignored).toEqual(['channels.discord.accounts.a.webhookUrl']);
+  });
+
+  it.each([
+    [{ allowFrom: [1, 'telegram:2', '@ada', '*'], groups: { family: { users: ['tg:3'] } } }, ['@ada, family, tg:3.']],
+    [{ allowFrom: [1], groups: { '*': {} } }, ['anyone in a listed group']],
+    [{ allowFrom: [1], groups: { '*': {} }, groupAllowFrom: ['*'] }, []],
+    [{ allowFrom: [1], groups: { '-5': { users: [1] } } }, []],
+  ])('warn about the access of %j with %j', (keys, warnings) => {
+    const { notices } = resolve({ channels: { telegram: { botToken: '1:a', ...keys } } });
+    expect(notices.warnings).toEqual(warnings.map((words) => expect.stringContaining(words)));
   });
 
   it('warn when all senders share a session', () => {

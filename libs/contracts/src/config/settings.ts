@@ -1,5 +1,6 @@
 import { type AccountSettings, resolveAccounts } from './accounts.js';
 import { type AgentSettings, resolveAgents } from './agents.js';
+import { checkChannelNames } from './channel-names.js';
 import { ConfigError, problemAt } from './config-error.js';
 import { valueAt } from './document.js';
 import { ModelCatalog, type ModelSettings } from './model-catalog.js';
@@ -8,12 +9,13 @@ import { configSchemaWith, type PluginChannels } from './plugin-channels.js';
 import { outlineOf } from './schema/outline.js';
 import { listSecrets } from './secrets.js';
 import { surveyKeys } from './survey.js';
+import { warningsAbout } from './warnings.js';
 
 /** One version of the configuration, resolved in full so that a look-up on a message's path costs next to nothing. */
 export interface Settings {
   /** Read channels, agents and models through the look-ups below, which apply their overrides. */
   readonly config: Config;
-  /** Every enabled account of every channel. `webchat`'s `default` is always one. */
+  /** Every enabled account of every channel. `webchat`'s `default` is there even if it is not. */
   readonly accounts: readonly AccountSettings[];
   account(channel: string, accountId: string): AccountSettings | undefined;
   readonly agents: readonly AgentSettings[];
@@ -39,7 +41,7 @@ export function resolveSettings(document: unknown, plugins = beforeLoading(docum
   const { agents, defaultAgent } = resolveAgents({ config, hasDefaultHeartbeat, catalog, realChannel, problems });
   if (config.tools.links.model) catalog.require(config.tools.links.model, ['tools', 'links', 'model'], problems);
   if (config.tts.summaryModel) catalog.require(config.tts.summaryModel, ['tts', 'summaryModel'], problems);
-  problems.push(...checkMediaModels(config, catalog));
+  problems.push(...checkMediaModels(config, catalog), ...checkChannelNames(config));
   if (problems.length > 0 || !defaultAgent) throw new ConfigError(problems);
 
   const accountsByChannel = new Map<string, Map<string, AccountSettings>>();
@@ -57,7 +59,7 @@ export function resolveSettings(document: unknown, plugins = beforeLoading(docum
     models: catalog.models,
     model: (ref) => catalog.find(ref),
     secrets: listSecrets(document, plugins),
-    notices: { ignored, warnings: [...warningsAbout(config, catalog, orphaned)] },
+    notices: { ignored, warnings: [...warningsAbout(config, accounts, catalog, orphaned)] },
   };
 }
 
@@ -81,22 +83,4 @@ function* checkMediaModels({ tools: { media } }: Config, catalog: ModelCatalog):
 function beforeLoading(document: unknown): PluginChannels {
   const paths = valueAt(document, 'plugins', 'load', 'paths');
   return { loaded: [], mayBeMore: Array.isArray(paths) && paths.length > 0 };
-}
-
-function* warningsAbout(
-  { session, channels, agents }: Config,
-  catalog: ModelCatalog,
-  orphaned: string[],
-): Generator<string> {
-  for (const path of orphaned)
-    yield `${path} is ignored: no loaded plugin has this channel. See \`turnlane plugins list\`.`;
-  if (channels.webchat?.enabled === false) {
-    yield 'channels.webchat.enabled is false, but its default account stays on for the command line.';
-  }
-  for (const ref of Object.keys(agents.defaults.models)) {
-    if (!catalog.find(ref)) yield problemAt(['agents', 'defaults', 'models', ref], catalog.explainUnknown(ref));
-  }
-  if (session.dmScope === 'main') {
-    yield 'session.dmScope is "main": all direct chats share one session, so each sender can learn what the others said.';
-  }
 }

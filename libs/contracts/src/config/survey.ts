@@ -1,5 +1,5 @@
 import { didYouMean, problemAt } from './config-error.js';
-import { formatPath, isRecord, type Path } from './document.js';
+import { formatPath, isRecord, type Path, pathMatcher } from './document.js';
 import { judgeOpenClawKey } from './openclaw-keys.js';
 import { mayBeOfAbsentPlugin, type PluginChannels } from './plugin-channels.js';
 import { childOf, type Outline } from './schema/outline.js';
@@ -11,14 +11,26 @@ export interface Survey {
   readonly problems: string[];
 }
 
-/** The key that `path` overrides: an agent's is under `agents.defaults`, and an account's is on its channel. */
+/** Keys that every channel takes, on the channels that have no use for them. */
+const isUnread = pathMatcher([
+  'channels.{slack,discord,signal,imessage,msteams,http,webchat}.{webhookUrl,webhookSecret}',
+  'channels.whatsapp.webhookSecret',
+  'channels.{http,webchat}.apiRoot',
+  // Only operators can write there, and the operator's token is what admits them.
+  'channels.webchat.{dmPolicy,allowFrom,dm,groupPolicy,groupAllowFrom,groups}',
+]);
+
+const isWithinGroup = pathMatcher(['channels.*.{groups,guilds,channels}.*.{channels,topics}.*.*']);
+
+/** The key that `path` overrides: an agent's is under `agents.defaults`, an account's on its channel, and so on. */
 function widestPath(path: Path): Path {
   const [root, second, third] = path;
   if (root === 'messages' && second === 'tts' && path.length > 2) return path.slice(1);
   if (root === 'agents' && (second === 'list' || second === 'entries') && path.length > 3) {
     return path[3] === 'tts' ? path.slice(3) : ['agents', 'defaults', ...path.slice(3)];
   }
-  return root === 'channels' && third === 'accounts' && path.length > 4 ? path.toSpliced(2, 2) : path;
+  if (root === 'channels' && third === 'accounts' && path.length > 4) return widestPath(path.toSpliced(2, 2));
+  return isWithinGroup(path) ? path.toSpliced(4, 2) : path;
 }
 
 /** Sorts out the keys that a document sets to no effect: OpenClaw's alone, an absent plugin's, or mistaken. */
@@ -30,7 +42,8 @@ export function surveyKeys(document: unknown, root: Outline, plugins: PluginChan
       const childPath = [...path, key];
       const childOutline = childOf(outline, key);
       if (childOutline) {
-        visit(child, childOutline, childPath);
+        if (isUnread(widestPath(childPath))) survey.ignored.push(formatPath(childPath));
+        else visit(child, childOutline, childPath);
         continue;
       }
       const verdict = judgeOpenClawKey(widestPath(childPath), child);
@@ -58,7 +71,7 @@ function entriesOf(value: unknown, { keys, item, isList }: Outline): [PropertyKe
 function explainUnknown(path: Path, { keys = {} }: Outline): string {
   if (formatPath(path) === 'sendPolicy')
     return 'the send policy belongs to a session. Use session.sendPolicy or /send.';
-  if (path.at(-1) === '$include') return 'other files cannot be included. Put their keys in this one.';
+  if (path.at(-1) === '$include') return 'only the configuration file can include others.';
   const known = Object.keys(keys);
   return `unknown key.${didYouMean(String(path.at(-1)), known) || ` The keys here are ${known.join(', ')}.`}`;
 }

@@ -1,4 +1,4 @@
-import { type AccountSettings, type Route, type Settings, UserError } from '@turnlane/contracts';
+import { type AccountSettings, everyGroup, type Route, type Settings, UserError } from '@turnlane/contracts';
 import { wordsOf } from './command.js';
 
 const EDIT =
@@ -37,6 +37,6 @@ export function readAllowlistEdit(
 /** The senders that the configuration itself names for one kind of chat. */
 export function configuredSenders(account: AccountSettings, scope: AllowlistEdit['scope']): string[] {
   if (scope === 'dm') return account.allowFrom;
-  const inGroups = Object.values(account.groups).flatMap(({ users = [] }) => users);
+  const inGroups = everyGroup(account.groups).flatMap(([, { users = [] }]) => users);
   return [...new Set([...(account.groupAllowFrom ?? []), ...inGroups])];
 }

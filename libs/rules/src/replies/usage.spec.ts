@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { usageFooter } from './usage.js';
+import { costOf, usageFooter } from './usage.js';
 
 const findModel = (ref) =>
   ref === 'a/priced' ? { cost: { input: 3, output: 15, cacheRead: 0.3, cacheWrite: 0 } } : {};
@@ -15,4 +15,9 @@ describe('the usage footer', () => {
   ])('in mode %s, case %#', (mode, calls, footer) => {
     expect(usageFooter(mode, calls, findModel)).toBe(footer);
   });
+});
+
+it('prices uncached input as a write to the cache, where that has a price', () => {
+  const prices = { input: 4, output: 0, cacheRead: 1, cacheWrite: 5 };
+  expect(costOf({ input: 3e6, cached: 1e6, output: 0, reasoning: 0 }, prices)).toBe(11);
 });

@@ -50,5 +50,7 @@ export function usageFooter(
 }
 
 export function costOf({ input, output, cached }: TokenUsage, prices: NonNullable<ModelSettings['cost']>): number {
-  return ((input - cached) * prices.input + cached * prices.cacheRead + output * prices.output) / TOKENS_PER_PRICE;
+  // Where writing to the cache has a price, what was not read from the cache is written to it.
+  const uncachedPrice = prices.cacheWrite || prices.input;
+  return ((input - cached) * uncachedPrice + cached * prices.cacheRead + output * prices.output) / TOKENS_PER_PRICE;
 }

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import {
   ConfigError,
   mergeLayers,
@@ -11,6 +12,7 @@ import type { Logger } from '../logger.js';
 
 /** The effective configuration: the deployed file, under what is stored in the database. */
 export class LiveSettings {
+  readonly #changes = new EventEmitter().setMaxListeners(0);
   #current: Settings;
   #stored = NOTHING_STORED;
   #pluginChannels: PluginChannels | undefined;
@@ -27,6 +29,11 @@ export class LiveSettings {
   /** Read it once per message or turn, so that one piece of work sees one version. */
   get current(): Settings {
     return this.#current;
+  }
+
+  /** Resolves once `seen` is no longer the current version. */
+  async replacementOf(seen: Settings, signal: AbortSignal): Promise<void> {
+    if (seen === this.#current) await once(this.#changes, 'change', { signal });
   }
 
   /** What is laid over the file in the current version. */
@@ -68,5 +75,6 @@ export class LiveSettings {
     this.#stored = stored;
     this.log.follow(this.#current);
     this.log.info({ version: stored.version }, 'The stored configuration is in force');
+    this.#changes.emit('change');
   }
 }

@@ -1,6 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { afterAll, describe, expect, it } from '@jest/globals';
 import { resolveSettings } from '@turnlane/contracts';
 import { loadConfigDocument, loadDotEnv } from './load-config.js';
@@ -8,8 +8,9 @@ import { loadConfigDocument, loadDotEnv } from './load-config.js';
 const directory = mkdtempSync(join(tmpdir(), 'turnlane-config-'));
 afterAll(() => rmSync(directory, { recursive: true }));
 
-function fileWith(content) {
-  const file = join(directory, 'file');
+function fileWith(content, name = 'file') {
+  const file = join(directory, name);
+  mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, content);
   return file;
 }
@@ -41,6 +42,35 @@ describe('the config file', () => {
     const document = load('{ a: ["x-${A}", "$${A}"], b: { source: "env", id: "B" } }', { A: '"$&${B}', B: 'b' });
 
     expect(document).toEqual({ a: ['x-"$&${B}', '${A}'], b: 'b' });
+  });
+
+  it('takes from its own env.vars what the environment lacks', () => {
+    const document = load('{ env: { vars: { A: "lost", TURNLANE_TOKEN: "${A}!", B: 5 } }, a: "${A}${B}" }', { A: 'a' });
+
+    expect(document).toMatchObject({ a: 'a5', gateway: { auth: { token: 'a!' } } });
+  });
+
+  it('includes other files, whose lists add up and whose values give way to later ones', () => {
+    fileWith('{ deny: ["a"], exec: { $include: "exec.json5" } }', 'parts/one.json5');
+    fileWith('{ ask: "off", host: "${HOST}" }', 'parts/exec.json5');
+    fileWith('[1]', 'list.json5');
+    const tools = '{ $include: ["parts/one.json5"], deny: ["b"], exec: { ask: "always" } }';
+
+    expect(load(`{ tools: ${tools}, list: { $include: "./list.json5" } }`, { HOST: 'auto' })).toEqual({
+      tools: { deny: ['a', 'b'], exec: { ask: 'always', host: 'auto' } },
+      list: [1],
+    });
+  });
+
+  it.each([
+    ['{ $include: "file" }', '{}', /circle: .*file > .*file/],
+    ['{ $include: "gone" }', '{}', /gone: cannot be read/],
+    ['{ $include: 5 }', '{}', /takes a path/],
+    ['{ $include: "part" }', '{ a b }', /part, line 1, column 5/],
+    ['{ $include: "part", a: 1 }', '[]', /must name objects/],
+  ])('is refused with the cause for %s when that is %s', (content, part, cause) => {
+    fileWith(part, 'part');
+    expect(() => load(content)).toThrow(cause);
   });
 
   it('names every unset or empty variable', () => {
@@ -93,6 +123,12 @@ describe('environment shortcuts', () => {
     const env = { TURNLANE_CONFIG: '', OPENAI_API_KEY: ' ', TELEGRAM_API_ROOT: address, ANTHROPIC_BASE_URL: address };
 
     expect(loadConfigDocument(env)).toEqual({});
+  });
+
+  it('give a channel of the file its token, and start no other', () => {
+    const document = load('{ channels: { discord: {} } }', { DISCORD_BOT_TOKEN: 'd', SLACK_BOT_TOKEN: 's' });
+
+    expect(document).toEqual({ channels: { discord: { token: 'd' } } });
   });
 
   it("give way to the file's own values", () => {

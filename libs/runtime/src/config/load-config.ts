@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { parseEnv } from 'node:util';
-import { ConfigError, isRecord, mapLeaves, problemAt } from '@turnlane/contracts';
-import JSON5 from 'json5';
-import { withEnvShortcuts } from './load-config-shortcuts.js';
+import { ConfigError, isRecord, mapLeaves, problemAt, valueAt } from '@turnlane/contracts';
+import { readConfigFile, readText } from './config-file.js';
+import { withEnvShortcuts } from './env-shortcuts.js';
 
 /** Adds the variables of a `.env` file, if there is one, to `env`. A variable that already has a value keeps it. */
 export function loadDotEnv(file = '.env', env: NodeJS.ProcessEnv = process.env): void {
@@ -19,38 +19,18 @@ export function loadConfigDocument(env: NodeJS.ProcessEnv): unknown {
 
 /** The file as it is written, and that document. A variable that is not set stays in it, and is a problem. */
 export function examineConfigFile(env: NodeJS.ProcessEnv): { written: unknown; document: unknown; problems: string[] } {
-  const written = env.TURNLANE_CONFIG ? readDocument(env.TURNLANE_CONFIG) : {};
+  const written = env.TURNLANE_CONFIG ? readConfigFile(env.TURNLANE_CONFIG) : {};
   const problems: string[] = [];
-  return { written, document: withEnvShortcuts(expandVariables(written, env, problems), env), problems };
+  const variables = withFileVariables(env, written);
+  return { written, document: withEnvShortcuts(expandVariables(written, variables, problems), variables), problems };
 }
 
-function readText(file: string): string {
-  try {
-    // TextDecoder drops a byte order mark, which would otherwise become part of the first name in a `.env`.
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
-  } catch (cause) {
-    throw new ConfigError(`${file}: cannot be read as UTF-8 text (${(cause as Error).message}).`, { cause });
-  }
-}
-
-function readDocument(file: string): unknown {
-  const text = readText(file);
-  let document: unknown;
-  try {
-    document = JSON5.parse(text, readSecretReference);
-  } catch (cause) {
-    const { message, lineNumber, columnNumber } = cause as Error & { lineNumber: number; columnNumber: number };
-    const reason = message.replace(/^JSON5: | at \d+:\d+$/g, '');
-    const hint = /'[-+\d]'/.test(reason) ? ' A key that is a number must be in quotes.' : '';
-    throw new ConfigError(`${file}, line ${lineNumber}, column ${columnNumber}: ${reason}.${hint}`, { cause });
-  }
-  if (!isRecord(document)) throw new ConfigError(`${file}: expected an object, in { }.`);
-  return document;
-}
-
-/** OpenClaw also writes `"${NAME}"` as `{ source: "env", id: "NAME" }`. */
-function readSecretReference(_key: string, value: unknown): unknown {
-  return isRecord(value) && value.source === 'env' && typeof value.id === 'string' ? `\${${value.id}}` : value;
+/** The file's `env.vars` fill what the environment leaves unset. What is wrong with them is reported with the rest. */
+function withFileVariables(env: NodeJS.ProcessEnv, written: unknown): NodeJS.ProcessEnv {
+  const declared = expandVariables(valueAt(written, 'env', 'vars'), env, []);
+  const variables = { ...env };
+  for (const [name, value] of Object.entries(isRecord(declared) ? declared : {})) variables[name] ||= String(value);
+  return variables;
 }
 
 /** `$${NAME}` stands for the text `${NAME}`. */

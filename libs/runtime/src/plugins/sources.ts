@@ -4,7 +4,7 @@ import { type Config, type HookHandler, type HookSelector, type Plugin, UserErro
 import { createJiti } from 'jiti';
 import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
-import { absolutePath } from '../text-files.js';
+import { absolutePath } from '../config/absolute-path.js';
 import { checked } from './declarations.js';
 
 const FRONT_MATTER = /^\uFEFF?---\r?\n([^]*?)\r?\n---/;

@@ -19,6 +19,7 @@ import {
   text,
   url,
 } from './fields.js';
+import { group } from './groups.js';
 import { coalesceShape } from './replies.js';
 
 const chunkMode = z.enum(['length', 'newline']);
@@ -26,17 +27,6 @@ const dmPolicy = z.enum(['pairing', 'allowlist', 'open', 'disabled']);
 const previewMode = z.enum(['off', 'partial', 'block', 'progress']);
 const replyToMode = z.enum(['off', 'first', 'all', 'batched']);
 const coalesce = z.object(overridesOf(coalesceShape));
-
-const group = z
-  .object({
-    requireMention: flag.optional().describe('Answer only when mentioned. Unset follows the entry `"*"`, else true.'),
-    users: ids.optional().describe('`groupAllowFrom` for this group.'),
-    allowFrom: ids.optional().describe('Another spelling of `users`.'),
-  })
-  .transform(({ allowFrom, ...rest }): { requireMention?: boolean; users?: string[] } => ({
-    ...(allowFrom && { users: allowFrom }),
-    ...rest,
-  }));
 
 const rate = z.object({
   messages: positive.describe('Messages allowed in each period.'),

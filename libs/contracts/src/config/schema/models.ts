@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { amount, flag, name, positive, secret, section, slug, url } from './fields.js';
 
 export const modelSchema = z.object({
-  id: name.describe("The model's id at the provider. A model that is not listed takes the defaults below."),
+  id: name.describe("The model's id at the provider. See [unlisted models](#models-that-are-not-listed)."),
   contextWindow: positive.default(128_000).describe('Tokens that the model can hold.'),
   maxTokens: positive.optional().describe('Longest answer, in tokens.'),
   reasoning: flag.default(false).describe('Whether the model takes a reasoning effort.'),
@@ -15,7 +15,9 @@ export const modelSchema = z.object({
       input: amount.default(0).describe('Price of a million input tokens.'),
       output: amount.default(0).describe('Price of a million output tokens.'),
       cacheRead: amount.default(0).describe('Price of a million tokens read from the cache.'),
-      cacheWrite: amount.default(0).describe('Price of a million tokens written to the cache.'),
+      cacheWrite: amount
+        .default(0)
+        .describe('Price of a million tokens written to the cache. If set, all uncached input is priced at it.'),
     })
     .optional(),
 });

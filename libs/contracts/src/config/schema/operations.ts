@@ -1,5 +1,18 @@
 import { z } from 'zod';
-import { amount, count, decimal, flag, marked, names, name, positive, secret, section, url } from './fields.js';
+import {
+  amount,
+  count,
+  decimal,
+  flag,
+  marked,
+  names,
+  name,
+  positive,
+  secret,
+  secretMap,
+  section,
+  url,
+} from './fields.js';
 
 const cost = amount.default(0).describe("Cost allowed a day, in the unit of the models' prices. 0 is no limit.");
 const tokensPerDay = 'Tokens allowed a day. 0 is no limit.';
@@ -7,6 +20,9 @@ const unlimitedBudget = section({ tokens: count.default(0).describe(tokensPerDay
 const cidr = marked(z.union([z.cidrv4(), z.cidrv6()]), { expected: 'a CIDR range such as 10.0.0.0/8' });
 
 export const operationsShape = {
+  env: section({
+    vars: secretMap.default({}).describe('Variables for `${NAME}` and the shortcuts, where the environment has none.'),
+  }),
   gateway: section({
     auth: section({
       token: secret.optional().describe("The operator's token, for the API, command line and control UI."),

@@ -9,17 +9,20 @@ const SHORTCUTS = {
   TURNLANE_TOKEN: 'gateway.auth.token',
 };
 
-/** These apply only to a section that is there already, so that an address alone switches nothing on. */
-const ADDRESSES = {
+/** These apply only to a section that is there already, so that by themselves they switch nothing on. */
+const SUPPLEMENTS = {
   ANTHROPIC_BASE_URL: { section: 'models.providers.anthropic', key: 'baseUrl' },
   TELEGRAM_API_ROOT: { section: 'channels.telegram', key: 'apiRoot' },
+  DISCORD_BOT_TOKEN: { section: 'channels.discord', key: 'token' },
+  SLACK_BOT_TOKEN: { section: 'channels.slack', key: 'botToken' },
+  SLACK_APP_TOKEN: { section: 'channels.slack', key: 'appToken' },
 };
 
 /** Lays the shortcuts beneath `document`, so that a value in the file wins. */
 export function withEnvShortcuts(document: unknown, env: NodeJS.ProcessEnv): unknown {
   let result = document;
   for (const [variable, path] of Object.entries(SHORTCUTS)) result = withFallback(result, path, env[variable]);
-  for (const [variable, { section, key }] of Object.entries(ADDRESSES)) {
+  for (const [variable, { section, key }] of Object.entries(SUPPLEMENTS)) {
     if (valueAt(result, ...section.split('.'))) result = withFallback(result, `${section}.${key}`, env[variable]);
   }
   const model = env.TURNLANE_MODEL?.trim();

@@ -1,0 +1,51 @@
+import type { AccountSettings } from './accounts.js';
+import { problemAt } from './config-error.js';
+import type { ModelCatalog } from './model-catalog.js';
+import type { Config } from './parse-config.js';
+import { PLATFORMS } from './platforms.js';
+import type { ChannelName } from './schema/channels.js';
+import { everyGroup } from './schema/groups.js';
+
+/** Where OpenClaw reads `allowFrom` in place of a `groupAllowFrom` that is unset. */
+const NARROWER_IN_OPENCLAW = ['telegram', 'whatsapp', 'signal', 'imessage', 'msteams'];
+
+/** What is valid, and yet probably not what was meant. */
+export function* warningsAbout(
+  { session, agents }: Config,
+  accounts: readonly AccountSettings[],
+  catalog: ModelCatalog,
+  orphaned: readonly string[],
+): Generator<string> {
+  for (const path of orphaned)
+    yield `${path} is ignored: no loaded plugin has this channel. See \`turnlane plugins list\`.`;
+  for (const ref of Object.keys(agents.defaults.models)) {
+    if (!catalog.find(ref)) yield problemAt(['agents', 'defaults', 'models', ref], catalog.explainUnknown(ref));
+  }
+  if (session.dmScope === 'main') {
+    yield 'session.dmScope is "main": all direct chats share one session, so each sender can learn what the others said.';
+  }
+  for (const account of accounts) yield* aboutAccess(account);
+}
+
+function* aboutAccess(account: AccountSettings): Generator<string> {
+  const { channel, accountId, allowFrom, groupPolicy, groupAllowFrom, groups } = account;
+  const path = ['channels', channel, ...(accountId === 'default' ? [] : ['accounts', accountId])];
+
+  const shape = PLATFORMS[channel as ChannelName]?.ids;
+  const inGroups = everyGroup(groups).flatMap(([id, { users = [] }]) => [id, ...users]);
+  const names = [...new Set([...allowFrom, ...(groupAllowFrom ?? []), ...inGroups])].filter(
+    (entry) => entry !== '*' && shape?.test(entry.replace(`${channel}:`, '')) === false,
+  );
+  if (names.length > 0)
+    yield problemAt(path, `only ids match, so these never do: ${names.join(', ')}. /whoami shows the ids.`);
+
+  const namesItsSenders = allowFrom.length > 0 && !allowFrom.includes('*');
+  const hasOpenGroup =
+    groupPolicy === 'allowlist' &&
+    !(groupAllowFrom ?? groups['*']?.users) &&
+    Object.values(groups).some(({ users, enabled }) => !users && enabled !== false);
+  if (namesItsSenders && hasOpenGroup && NARROWER_IN_OPENCLAW.includes(channel)) {
+    const fix = 'Set it to the senders who may, or to ["*"].';
+    yield problemAt([...path, 'groupAllowFrom'], `unset, so anyone in a listed group can use the agent. ${fix}`);
+  }
+}
