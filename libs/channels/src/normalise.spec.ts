@@ -34,6 +34,8 @@ describe('normaliseMessage', () => {
     [{ CommandBody: 'command', RawBody: 'raw' }, 'command', undefined],
     [{ BodyForCommands: 'own' }, 'own', undefined],
     [{ BodyForCommands: 'own', CommandBody: 'command' }, 'own', 'command'],
+    [{ CommandBody: 'command', RawBody: 'raw', Body: 'body' }, 'command', undefined],
+    [{ BodyForCommands: 'own', Body: 'body' }, 'own', 'body'],
     [{ RawBody: 'same', Body: 'same' }, 'same', undefined],
     [{ BodyForAgent: 'agent', RawBody: 'raw', Body: 'body' }, 'raw', 'agent'],
     [{ BodyForAgent: '/reset' }, '', '/reset'],

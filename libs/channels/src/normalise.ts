@@ -9,8 +9,8 @@ export function normaliseMessage(
 ): InboundMessage {
   const { Body, BodyForAgent, BodyForCommands, CommandBody, RawBody, ...fields } = message;
   const text = BodyForCommands ?? CommandBody ?? RawBody ?? Body ?? '';
-  const wrapped = BodyForAgent === undefined && Body !== undefined && Body !== text;
-  const forAgent = wrapped ? Body : (BodyForAgent ?? CommandBody ?? RawBody ?? text);
+  const wrapped = BodyForAgent === undefined && Body !== text && Body?.includes(text);
+  const forAgent = wrapped ? Body : (BodyForAgent ?? CommandBody ?? RawBody ?? Body ?? text);
 
   return storable({
     ...fields,
