@@ -1,14 +1,17 @@
 import { formatPath, mapLeaves, maskSecrets, type Path, pathMatcher } from '@turnlane/contracts';
 
+const ACCOUNT_ADDRESSES = '{apiRoot,httpUrl,serverUrl,webhookUrl,callbackUrl,tokenUrl,keysUrl,issuer}';
+
 /** Each says where a secret is sent, which of the host's files are read, or what may run on it or be reached from it. */
 const isFileOnlyRoot = pathMatcher([
-  '{mcp,acp,network}',
+  '{env,mcp,acp,network}',
   '{plugins,skills}.load',
   'hooks.internal.load',
   'tools.{exec,elevated}',
   'commands.bash',
-  'channels.*.{apiRoot,webhookUrl}',
-  'channels.*.accounts.*.{apiRoot,webhookUrl}',
+  `channels.*.${ACCOUNT_ADDRESSES}`,
+  `channels.*.accounts.*.${ACCOUNT_ADDRESSES}`,
+  'media.s3',
   'agents.defaults.workspace',
   'agents.{entries,list}.*.workspace',
   // With no `baseUrl`, the protocol decides whose servers get the key.
