@@ -31,9 +31,13 @@ async function askInGroup(chatId, userId, text) {
 }
 
 describe('commands', () => {
-  it("fill Telegram's menu", async () => {
+  it("fill Telegram's menu, and again when a flag changes", async () => {
     const { params } = await cluster.telegram.until(() => cluster.telegram.calls('setMyCommands')[0]);
     expect(params.commands.map(({ command }) => command)).toEqual(expect.arrayContaining(['help', 'stop', 'config']));
+
+    await cluster.configure({ commands: { config: false } });
+    const lacksConfig = ({ params }) => params.commands.every(({ command }) => command !== 'config');
+    await cluster.telegram.until(() => cluster.telegram.calls('setMyCommands').find(lacksConfig));
   });
 
   it('report on the session, and stay out of its prompt', async () => {
@@ -45,7 +49,9 @@ describe('commands', () => {
     const { characters } = JSON.parse(await cluster.ask(10, '/context json')).items[0];
     expect(characters).toBe(lastRequest().system.length);
     expect(await cluster.ask(10, '/models fake')).toContain('fake/main\nfake/spare');
-    expect(await cluster.ask(10, '/commands')).toMatch(/^Status\n[^]*\nSession\n[^]*\nOptions\n/);
+    expect((await cluster.ask(10, '/commands')).match(/^\w+$/gm).join()).toBe(
+      'Status,Session,Options,Management,Media,Tools',
+    );
     await cluster.ask(10, '/unknown');
     expect(lastPrompt()).toEqual(['one', 're: one', '/unknown']);
   });
@@ -92,9 +98,15 @@ describe('settings', () => {
   it('are not changed by a bad argument', async () => {
     expect(await cluster.ask(14, '/queue collect cap:0')).toMatch(/^Usage: \/queue /);
     expect(await cluster.ask(14, '/model spare /think adaptive')).toContain('It has: off, minimal');
+    expect(await cluster.ask(14, 'why? /model spare /think adaptive')).toContain('It has: off, minimal');
     expect(await cluster.ask(14, '/model claude/main')).toMatch(/^You may not/);
     expect(await cluster.ask(14, '/stop now')).toBe('Usage: /stop');
     expect(await cluster.query("SELECT FROM sessions WHERE key LIKE '%:14'")).toEqual([]);
+  });
+
+  it('show the configured value until one is set', async () => {
+    await cluster.configure({ messages: { responseUsage: 'tokens' } });
+    expect(await cluster.ask(15, '/usage')).toBe('Usage footer: tokens');
   });
 
   it('can hold back the output of runs, but not the replies to commands', async () => {
@@ -221,6 +233,12 @@ describe('the configuration', () => {
     ]);
     for (const secret of [token, cluster.model.apiKey]) expect(replies.join()).not.toContain(secret);
     expect(await versions()).toEqual(before);
+  });
+
+  it('can turn the web chat off', async () => {
+    await cluster.configure({ channels: { webchat: { enabled: false } } });
+    const response = await cluster.operator('POST', 'chat', { text: 'hi' });
+    expect([response.status, await response.text()]).toEqual([403, expect.stringContaining('webchat.enabled')]);
   });
 
   it('names the flag of a command that is off', async () => {

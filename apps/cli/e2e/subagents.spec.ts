@@ -110,6 +110,7 @@ describe('a subagent', () => {
   it.each([
     [17, '/kill #1', ['Killed #1 top 17.', 'killed: nothing']],
     [18, '/stop', ['Stopped 2 subagents.']],
+    [25, 'stop', ['Stopped 2 subagents.']],
     [19, '/reset', ['Stopped 2 subagents. Started a new conversation.']],
   ])('ends with its descendants in chat %i on %s', async (chat, command, replies) => {
     tasks.set(`top ${chat}`, () => spawning(`bottom ${chat}`));

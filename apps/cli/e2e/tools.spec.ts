@@ -164,7 +164,7 @@ describe('a skill in an extra directory', () => {
     expect(lastRequest().lastUserText).toMatch(/Grind\. Try \/verbose full now\.[^]*two cups$/);
     expect([lastRequest().system, lastRequest().body.tools]).toEqual([system, body.tools]);
     expect(await cluster.ask(14, '/skill cocoa')).toContain('/skill coffee - Use when: tired');
-    expect(await cluster.ask(14, '/commands')).toContain('Skills\n/skill coffee');
+    expect(await cluster.ask(14, '/commands')).toMatch(/\nTools\n[^]*\n\/skill coffee/);
     expect(await cluster.ask(14, '/context detail')).toMatch(
       /Skills: [1-9].*\n- coffee[^]*schemas: [1-9][^]*- message/,
     );

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { type ChannelAdapter, describeError, OutageError } from '@turnlane/contracts';
+import { type ChannelAdapter, describeError, type NativeCommand, OutageError } from '@turnlane/contracts';
 import { Leases, pause } from '@turnlane/lanes';
 import { type Account, ChannelAccounts, ChannelActivity, LiveSettings, Logger, Plugins } from '@turnlane/runtime';
 import { Intake } from './intake.js';
@@ -27,12 +28,10 @@ export class Receivers implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** Waits for no platform: one account with a bad token must stop no other. */
   async onApplicationBootstrap(): Promise<void> {
-    const { signal } = this.#stopped;
     for (const account of this.accounts.all()) {
       const adapter = await this.accounts.adapterOf(account).catch((error: unknown) => this.#report(account, error));
       if (!adapter) continue;
-      const menu = this.plugins.commandRegistry.menu(account, this.settings.current.config);
-      this.#tasks.push(this.#persist(account, async () => adapter.register?.(menu, signal)));
+      if (adapter.register) this.#tasks.push(this.#persist(account, () => this.#register(account, adapter)));
       if (adapter.listen) this.#tasks.push(this.#persist(account, () => this.#listen(account, adapter)));
     }
   }
@@ -44,6 +43,18 @@ export class Receivers implements OnApplicationBootstrap, OnModuleDestroy {
 
   #report({ settings: { channel, accountId } }: Account, error: unknown): undefined {
     this.log.error({ channel, accountId }, `The account cannot be set up, and stays off: ${describeError(error)}`);
+  }
+
+  /** Once, and again whenever the configuration changes the account's command menu. */
+  async #register(account: Account, adapter: ChannelAdapter): Promise<void> {
+    const { signal } = this.#stopped;
+    for (let offered: NativeCommand[] | undefined; !signal.aborted;) {
+      const settings = this.settings.current;
+      const menu = this.plugins.commandRegistry.menu(this.accounts.find(account.settings) ?? account, settings.config);
+      if (!isDeepStrictEqual(menu, offered)) await adapter.register?.(menu, signal);
+      offered = menu;
+      await this.settings.replacementOf(settings, signal);
+    }
   }
 
   async #listen({ settings }: Account, adapter: ChannelAdapter): Promise<void> {

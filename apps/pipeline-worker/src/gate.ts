@@ -11,7 +11,7 @@ import {
   pairingInvitation,
 } from '@turnlane/rules';
 import { type Account, DecisionLog, LiveSettings, subjectOf } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { type Grant, Store } from '@turnlane/store';
 import type { Admitted } from './admitted.js';
 
 const PAIRING_DETAILS = {
@@ -53,14 +53,7 @@ export class Gate {
   async #accessOf(message: InboundMessage, { settings }: Account, isOwner: boolean): Promise<Access> {
     const configured = decideAccess(message, settings, { isOwner, hasGrant: false });
     if (configured.kind === 'admit') return configured;
-    const { channel, accountId, senderId, chatType } = message;
-    const hasGrant = await this.store.hasGrant({
-      channel,
-      accountId,
-      senderId,
-      scope: chatType === 'direct' ? 'dm' : 'group',
-    });
-    return decideAccess(message, settings, { isOwner, hasGrant });
+    return decideAccess(message, settings, { isOwner, hasGrant: await this.store.hasGrant(grantFor(message)) });
   }
 
   async #offerPairing(receiptId: string, message: InboundMessage, lane: Source): Promise<string> {
@@ -74,4 +67,9 @@ export class Gate {
     }
     return PAIRING_DETAILS[offer.kind];
   }
+}
+
+/** The stored grant that would admit this message's sender by name. */
+export function grantFor({ channel, accountId, senderId, chatType }: InboundMessage): Grant {
+  return { channel, accountId, senderId, scope: chatType === 'direct' ? 'dm' : 'group' };
 }

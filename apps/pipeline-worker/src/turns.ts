@@ -28,9 +28,10 @@ export class Turns {
     const focus = admitted.isOwner ? await this.store.followFocus(conversationKey(admitted.message)) : undefined;
     const isHeard = focus !== undefined || (await this.groups.activates(admitted, account));
     if (!isHeard || !(await this.botLimit.allows(admitted, account))) return;
-    const turn = await this.commands.withoutDirectives(admitted, account);
+    const turn = await this.commands.withoutDirectives({ ...admitted, ...focus }, account, lane);
+    if (!turn) return;
     // What others wrote in the chat is kept for its own session.
-    await (focus ? this.#handOn({ ...turn, ...focus }, lane) : this.#start(turn, account, lane));
+    await (focus ? this.#handOn(turn, lane) : this.#start(turn, account, lane));
   }
 
   #start(admitted: Admitted, account: Account, lane: Source): Promise<void> {

@@ -15,7 +15,6 @@ export interface Activity {
   readonly waiting: number;
   /** Replies that are written but not, or not wholly, sent. */
   readonly unsent: number;
-  readonly hasWork: boolean;
   /** The time to cut at, so as to stop all of this and nothing later. */
   readonly nowUs: number;
 }
@@ -39,7 +38,23 @@ export class Activities {
     const running = isHeld ? turns[0] : undefined;
     const waiting = turns.length + beyond - (running ? 1 : 0);
     const runAgeMs = running && nowUs / 1000 - Math.max(running.appendedAtUs / 1000, lastRunEndedAt);
-    return { session, runAgeMs, waiting, unsent, hasWork: turns.length + beyond + unsent > 0, nowUs };
+    return { session, runAgeMs, waiting, unsent, nowUs };
+  }
+
+  /** Whether `/stop` would find anything to stop. */
+  async hasWork(admitted: Admitted): Promise<boolean> {
+    // Subagents first: one that ends meanwhile leaves its result on the session's lane.
+    if ((await this.store.children.running('subagent', admitted.sessionKey)).length > 0) return true;
+    const { runAgeMs, waiting, unsent } = await this.of(admitted);
+    return runAgeMs !== undefined || waiting + unsent > 0 || (await this.busyBoundSession(admitted)) !== undefined;
+  }
+
+  /** The session that has an owner's messages from here in hand. A subagent's task ends only by a kill. */
+  async busyBoundSession({ isOwner, message }: Admitted): Promise<string | undefined> {
+    const binding = isOwner ? await this.store.focusBindings.find(conversationKey(message)) : undefined;
+    const child = binding && (await this.store.children.find(binding.sessionKey));
+    if (!child || (child.kind === 'subagent' && child.state === 'running')) return undefined;
+    return (await this.lanes.extent(SESSION, child.key)).length > 0 ? child.key : undefined;
   }
 
   /** A session can span conversations. This looks in the one that asks and in the one that it last heard from. */

@@ -14,10 +14,12 @@ import {
 import { type Account, DecisionLog, LiveSettings } from '@turnlane/runtime';
 import { Store } from '@turnlane/store';
 import { about, type Admitted } from '../admitted.js';
+import { grantFor } from '../gate.js';
 import { Activities } from './activities.js';
 import type { Call, Result } from './call.js';
 import { Execution } from './execution.js';
 import { Handlers } from './handlers.js';
+import { whyNotThinking } from './thinking-level.js';
 
 export interface MatchedCommand {
   /** Whether the sender's held messages are discarded first. */
@@ -58,7 +60,7 @@ export class Commands {
     const isRead = isNative || readsTypedCommands(account, config);
     const permission = decidePermission(command, role, admitted.message, config);
     if (detected.kind === 'bare-stop') {
-      if (!isRead || permission.kind !== 'allow' || !(await this.activities.of(admitted)).hasWork) return undefined;
+      if (!isRead || permission.kind !== 'allow' || !(await this.activities.hasWork(admitted))) return undefined;
     }
     if (!isRead) return this.#refused(admitted, 'text_commands_off', `/${command.name}`);
     if (permission.kind === 'ignore') return this.#refused(admitted, 'command_unauthorized', `/${command.name}`);
@@ -73,8 +75,8 @@ export class Commands {
     };
   }
 
-  /** The message with its inline directives moved from its text to its `overrides`. */
-  async withoutDirectives(admitted: Admitted, account: Account): Promise<Admitted> {
+  /** The message with its inline directives moved from its text to its `overrides`. Undefined if they are refused. */
+  async withoutDirectives(admitted: Admitted, account: Account, lane: Source): Promise<Admitted | undefined> {
     const { message } = admitted;
     if (!this.handlers.registry.mayHoldDirective(message.text) || message.forwarded) return admitted;
     const context = this.#contextOf(admitted);
@@ -84,6 +86,11 @@ export class Commands {
     // Only the text of `/reset` or `/steer` can be all directives, and a turn must say something.
     if (taken.texts.text === '' && message.attachments.length === 0) return admitted;
     const overrides = { ...taken.overrides, ...admitted.overrides };
+    if (overrides.thinking) {
+      const session = await this.store.sessions.find(admitted.sessionKey);
+      const reply = whyNotThinking({ ...session?.overrides, ...overrides }, context);
+      if (reply) return void (await this.execution.announce({ reply }, admitted, lane));
+    }
     return { ...admitted, message: { ...message, ...taken.texts }, overrides };
   }
 
@@ -92,7 +99,7 @@ export class Commands {
     if (!result.turn) return undefined;
     const { text, overrides, internal } = result.turn;
     const message = { ...admitted.message, text, textForAgent: undefined };
-    return this.withoutDirectives({ ...admitted, message, overrides, internal }, account);
+    return this.withoutDirectives({ ...admitted, message, overrides, internal }, account, lane);
   }
 
   #settled(result: Result, admitted: Admitted, account: Account): MatchedCommand {
@@ -113,9 +120,7 @@ export class Commands {
   async #roleOf(admitted: Admitted): Promise<Role> {
     const role = configuredRole(admitted.message, admitted, this.settings.current.config);
     if (role) return role;
-    const { channel, accountId, senderId, chatType } = admitted.message;
-    const scope = chatType === 'direct' ? 'dm' : 'group';
-    return (await this.store.hasGrant({ channel, accountId, senderId, scope })) ? 'authorised' : 'admitted';
+    return (await this.store.hasGrant(grantFor(admitted.message))) ? 'authorised' : 'admitted';
   }
 
   #contextOf({ agentId, isOwner, message }: Admitted): DirectiveContext {

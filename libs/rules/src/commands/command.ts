@@ -1,7 +1,7 @@
 import type { AgentSettings, SessionOverrides, Settings } from '@turnlane/contracts';
 import type { Sender } from '../exec/policy.js';
 
-export const COMMAND_GROUPS = ['Status', 'Session', 'Agents', 'Options', 'Management', 'Media', 'Tools'] as const;
+export const COMMAND_GROUPS = ['Status', 'Session', 'Options', 'Management', 'Media', 'Tools'] as const;
 
 /** All that is known of a command, apart from its handler. */
 export interface Command {

@@ -98,8 +98,8 @@ describe('a menu', () => {
   });
 
   it('has no command that is text-only or turned off', () => {
-    const managing = ['allowlist', 'config', 'debug', 'restart'];
-    expect(menuOf(telegram, { debug: true }).filter((name) => managing.includes(name))).toEqual(['debug']);
+    const managing = ['allowlist', 'bash', 'config', 'debug', 'restart'];
+    expect(menuOf(telegram, { bash: true, debug: true }).filter((name) => managing.includes(name))).toEqual(['debug']);
   });
 });
 

@@ -37,7 +37,8 @@ export function readLeadingOptions(first: Command, args: string, context: Direct
 
     const next = directiveAt(words, at, context);
     // A turn can lay a value over the session's, but cannot take the session's away.
-    if (!next && clearsAny(change)) break;
+    if (!next && clearsAny(change))
+      return { change, problem: `Return to the default in a message of its own.\n${usageOf(command)}`, hasText: false };
     if (!next) return { change, problem, hasText: true };
     ({ command, reading } = next);
   }

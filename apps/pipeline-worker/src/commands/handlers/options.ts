@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { thinkingLevelsOf } from '@turnlane/agent';
 import { type SessionOverrides, UserError } from '@turnlane/contracts';
 import { applyChange, describeCost, describeTokens, modelOf, readLeadingOptions, totalUsage } from '@turnlane/rules';
 import { Store } from '@turnlane/store';
 import type { Call, Outcome } from '../call.js';
+import { whyNotThinking } from '../thinking-level.js';
 import { models } from './models.js';
 import { settingLines } from './setting-lines.js';
 
@@ -20,10 +20,8 @@ export class OptionCommands {
     const { change, problem } = readLeadingOptions(call.command, call.args, call);
     if (problem !== undefined) throw new UserError(problem);
     const overrides = applyChange(session?.overrides ?? {}, change);
-    const model = modelOf(overrides, call);
-    const levels = thinkingLevelsOf(model);
-    if (change.thinking && !levels.includes(change.thinking))
-      throw new UserError(`${model.ref} has no level "${change.thinking}". It has: ${levels.join(', ')}.`);
+    const refusal = change.thinking && whyNotThinking(overrides, call);
+    if (refusal) throw new UserError(refusal);
 
     const lines = settingLines(call, { ...session, overrides });
     const changed = new Set(Object.keys(change).map((name) => lines[name as keyof SessionOverrides]));

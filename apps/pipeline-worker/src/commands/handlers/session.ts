@@ -1,9 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { conversationKey, SESSION, UserError } from '@turnlane/contracts';
-import { Lanes } from '@turnlane/lanes';
+import { UserError } from '@turnlane/contracts';
 import { chooseModel, splitFirstWord } from '@turnlane/rules';
 import { Subagents } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
 import { Activities, type Activity } from '../activities.js';
 import type { Call, Effect } from '../call.js';
 
@@ -13,13 +11,11 @@ export class SessionCommands {
   constructor(
     private readonly activities: Activities,
     private readonly subagents: Subagents,
-    private readonly store: Store,
-    private readonly lanes: Lanes,
   ) {}
 
   async stop(call: Call): Promise<Effect> {
     const activity = await this.activities.of(call);
-    const bound = await this.#busyBoundSession(call);
+    const bound = await this.activities.busyBoundSession(call);
     return async (records) => {
       const killed = await this.subagents.killBelow(records, [call.sessionKey]);
       await records.sessionControls.cut(call.sessionKey, activity.nowUs, { archives: false });
@@ -55,14 +51,6 @@ export class SessionCommands {
     if (call.role === 'admitted') throw new UserError('You may not choose the model. Send /new without it.');
     if (!choice.model) throw new UserError(choice.problem);
     return this.reset({ ...call, args: rest }, choice.model.ref);
-  }
-
-  /** The session that has an owner's messages from here in hand. A subagent's task ends only by a kill. */
-  async #busyBoundSession({ isOwner, message }: Call): Promise<string | undefined> {
-    const binding = isOwner ? await this.store.focusBindings.find(conversationKey(message)) : undefined;
-    const child = binding && (await this.store.children.find(binding.sessionKey));
-    if (!child || (child.kind === 'subagent' && child.state === 'running')) return undefined;
-    return (await this.lanes.extent(SESSION, child.key)).length > 0 ? child.key : undefined;
   }
 }
 

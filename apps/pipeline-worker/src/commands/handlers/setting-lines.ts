@@ -29,7 +29,7 @@ export function settingLines(
     thinking: `Thinking: ${overrides.thinking ?? agent.thinkingDefault ?? "the model's own"}`,
     reasoning: `Reasoning: ${overrides.reasoning ?? agent.reasoningDefault}`,
     verbose: `Verbose: ${overrides.verbose ?? agent.verboseDefault}`,
-    usage: `Usage footer: ${overrides.usage ?? 'off'}`,
+    usage: `Usage footer: ${overrides.usage ?? settings.config.messages.responseUsage}`,
     queueMode: queue,
     queueDebounceMs: queue,
     queueCap: queue,

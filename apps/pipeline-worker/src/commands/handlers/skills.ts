@@ -22,10 +22,9 @@ export class SkillCommands {
     return [name ? 'There is no such skill. There are:' : usageOf(call.command), ...skills.map(describe)].join('\n');
   }
 
-  /** The list of commands, and then of skills. */
+  /** The list of commands ends with the tools, and the skills are more of those. */
   async commands(call: Call): Promise<string> {
-    const skills = await this.#skillsOf(call);
-    return [commands(call), ...(skills.length > 0 ? ['\nSkills', ...skills.map(describe)] : [])].join('\n');
+    return [commands(call), ...(await this.#skillsOf(call)).map(describe)].join('\n');
   }
 
   async #skillsOf({ agent, settings }: Call): Promise<readonly Skill[]> {
