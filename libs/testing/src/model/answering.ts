@@ -20,7 +20,7 @@ export async function sendAnswer(
   answer: Answer,
 ): Promise<void> {
   if (typeof answer === 'object' && 'status' in answer) return sendFailure(response, answer);
-  response.writeHead(200, { 'content-type': 'text/event-stream; charset=utf-8' });
+  response.writeHead(200, { 'content-type': writer.contentType ?? 'text/event-stream; charset=utf-8' });
   response.write(writer.start());
 
   const input = prompt.messages.reduce((sum, { text }) => sum + tokensIn(text), tokensIn(prompt.system));

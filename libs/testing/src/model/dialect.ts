@@ -2,8 +2,10 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { TokenUsage } from '@turnlane/contracts';
 import type { ModelApi, Prompt } from './script.js';
 
-/** Writes one answer. Each method returns the server-sent events for its step. */
+/** Writes one answer. Each method returns what to send for its step. */
 export interface AnswerWriter {
+  /** Default: server-sent events. */
+  readonly contentType?: string;
   start(): string;
   text(text: string): string;
   reasoning(text: string): string;

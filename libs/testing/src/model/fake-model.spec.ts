@@ -17,7 +17,7 @@ const calling = {
 const using = assistant([{ type: 'tool_use', id: 'c1', name: 'a', input: {} }]);
 const result = user([{ type: 'tool_result', tool_use_id: 'c1', content: 'ok' }]);
 
-const post = (path, messages, key = fake.apiKey) =>
+const post = (path, messages, key = fake.apiKey, stream = true) =>
   fetch(fake.url + path, {
     method: 'POST',
     headers: {
@@ -26,7 +26,7 @@ const post = (path, messages, key = fake.apiKey) =>
       'x-api-key': key,
       'anthropic-version': '1',
     },
-    body: JSON.stringify({ model: 'main', stream: true, max_tokens: 10, messages }),
+    body: JSON.stringify({ model: 'main', stream, max_tokens: 10, messages }),
   });
 
 it.each([
@@ -45,6 +45,12 @@ it.each([
 
 it.each([OPENAI, ANTHROPIC])('%s refuses a wrong key', async (path) => {
   expect((await post(path, [user('hi')], 'wrong')).status).toBe(401);
+});
+
+it('answers in one piece when it is not asked to stream', async () => {
+  fake.answerNext(['One ', 'piece']);
+  const response = await post(OPENAI, [user('hi')], fake.apiKey, false);
+  expect(await response.json()).toMatchObject({ choices: [{ message: assistant('One piece') }] });
 });
 
 it('pauses mid-stream for as long as the script does', async () => {

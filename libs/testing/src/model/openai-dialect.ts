@@ -1,3 +1,4 @@
+import type { TokenUsage } from '@turnlane/contracts';
 import { z } from 'zod';
 import { decodeImage, demand, halves, type AnswerWriter, type Dialect } from './dialect.js';
 import type { Prompt, SeenMessage } from './script.js';
@@ -24,7 +25,7 @@ const message = z.discriminatedUnion('role', [
 ]);
 const request = z.object({
   model: z.string().min(1),
-  stream: z.literal(true),
+  stream: z.boolean().optional(),
   stream_options: z.object({ include_usage: z.boolean() }).optional(),
   messages: z.array(message).min(1),
   tools: z
@@ -64,8 +65,45 @@ function imageIn(piece: z.infer<typeof part>): Buffer[] {
   return [decodeImage(type, base64)];
 }
 
-function writer({ model }: Prompt, body: unknown): AnswerWriter {
-  const wantsUsage = (body as z.input<typeof request>).stream_options?.include_usage;
+function writer(prompt: Prompt, body: unknown): AnswerWriter {
+  const { stream, stream_options } = body as z.input<typeof request>;
+  return stream ? streamWriter(prompt, stream_options?.include_usage) : wholeWriter(prompt);
+}
+
+/** For a client that does not stream, such as a peer in the benchmark. It answers with text alone. */
+function wholeWriter({ model }: Prompt): AnswerWriter {
+  const message = { role: 'assistant', content: '' };
+  const refuse = (): never => {
+    throw new Error('only text can be scripted for a request that does not stream');
+  };
+  return {
+    contentType: 'application/json',
+    start: () => '',
+    text(text) {
+      message.content += text;
+      return '';
+    },
+    reasoning: refuse,
+    call: refuse,
+    overloaded: refuse,
+    end(usage) {
+      const choices = [{ index: 0, message, finish_reason: 'stop' }];
+      return JSON.stringify({ id: 'chatcmpl-1', object: 'chat.completion', model, choices, usage: countsOf(usage) });
+    },
+  };
+}
+
+function countsOf({ input, output, reasoning, cached }: TokenUsage): object {
+  return {
+    prompt_tokens: input,
+    completion_tokens: output,
+    total_tokens: input + output,
+    prompt_tokens_details: { cached_tokens: cached },
+    completion_tokens_details: { reasoning_tokens: reasoning },
+  };
+}
+
+function streamWriter({ model }: Prompt, wantsUsage = false): AnswerWriter {
   const event = (data: object): string => `data: ${JSON.stringify(data)}\n\n`;
   const chunk = (fields: object): string =>
     event({ id: 'chatcmpl-1', object: 'chat.completion.chunk', model, ...fields });
@@ -84,15 +122,8 @@ function writer({ model }: Prompt, body: unknown): AnswerWriter {
       return [head, ...fragments].map((fragment) => step({ tool_calls: [fragment] })).join('');
     },
     overloaded: () => event({ error: { type: 'server_error', message: 'Overloaded' } }),
-    end({ input, output, reasoning, cached }) {
-      const usage = {
-        prompt_tokens: input,
-        completion_tokens: output,
-        total_tokens: input + output,
-        prompt_tokens_details: { cached_tokens: cached },
-        completion_tokens_details: { reasoning_tokens: reasoning },
-      };
-      const counts = wantsUsage ? chunk({ choices: [], usage }) : '';
+    end(usage) {
+      const counts = wantsUsage ? chunk({ choices: [], usage: countsOf(usage) }) : '';
       return `${step({}, calls > 0 ? 'tool_calls' : 'stop')}${counts}data: [DONE]\n\n`;
     },
   };

@@ -22,6 +22,7 @@ export function botMethods(chats: Chats, feed: UpdateFeed, files: UserFiles): Bo
     setWebhook: (params) => feed.setWebhook({ ...params, certificate: undefined }),
     deleteWebhook: (params) => feed.deleteWebhook(params),
     setMyCommands: checkCommands,
+    deleteMyCommands: () => true,
     sendMessage: (params) => sendMessage(chats.writable(params.chat_id), params),
     sendVoice: (params) => sendFile(chats.writable(params.chat_id), params, 'voice', params.voice),
     sendPhoto: (params) => sendFile(chats.writable(params.chat_id), params, 'photo', params.photo),

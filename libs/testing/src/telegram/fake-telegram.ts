@@ -133,7 +133,7 @@ export class FakeTelegram extends UpdateBuilder {
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (request.method === 'GET') return this.serveFile(request, response);
+    if (request.url?.startsWith('/file/')) return this.serveFile(request, response);
     const [, token, method = ''] = /^\/bot([^/]+)\/(\w+)$/.exec(request.url ?? '') ?? [];
     let call: BotCall | undefined;
     try {
@@ -193,6 +193,7 @@ export class FakeTelegram extends UpdateBuilder {
 
 /** In a form, numbers and objects are written as JSON. */
 async function readParams(request: IncomingMessage): Promise<BotCall['params']> {
+  if (request.method === 'GET') return {};
   if (!request.headers['content-type']?.startsWith('multipart/')) return (await json(request)) as BotCall['params'];
   const fields = Object.entries(await readForm(request));
   return Object.fromEntries(fields.map(([key, value]) => [key, typeof value === 'string' ? JSON.parse(value) : value]));
