@@ -1,77 +1,88 @@
-// How long the operator API takes with 100,000 sessions and a million messages stored.
-// Build first, then: node bench/operator.mjs
 import { Cluster, SERVICES } from '@turnlane/testing';
+import { timeRepeatedly } from './figures.mjs';
+import { cpuUsed } from './usage.mjs';
 
-const SESSIONS = 100_000;
-const MESSAGES = 1_000_000;
-const REPEATS = 7;
+const USUAL_SESSIONS = 10_000;
+const MESSAGES_A_SESSION = 10;
+const REQUESTS = 15;
 
 const key = (sql) => `'agent:main:telegram:default:direct:' || ${sql}`;
-// Message n is in chat n % SESSIONS. As on Telegram, each chat numbers its own, so an id matches a row in every chat.
-const EACH_MESSAGE = `FROM generate_series(0, ${MESSAGES - 1}) n,
-  LATERAL (SELECT n % ${SESSIONS} + 1 AS chat, n / ${SESSIONS} AS seq, now() - (${MESSAGES} - n) * interval '1 s' AS at) m`;
 const BODY = `json_build_object('runId', md5(n::text), 'consumed', json_build_array(md5(n::text)),
   'sources', json_build_array(json_build_object('channel', 'telegram', 'messageId', seq::text, 'sender', 'Ada')),
   'messages', '[{"role":"user","text":"[Telegram Ada] When does the shop open?"},{"role":"assistant","text":"At nine."}]'::json,
   'ending', '{"outcome":"answered","durationMs":900}'::json)`;
 
-const SEED = {
-  sessions: `INSERT INTO sessions (id, key, length, last_route, last_message_at, last_run_ended_at, created_at)
-    SELECT chat, ${key('chat')}, ${MESSAGES / SESSIONS},
+function seedFor(sessions) {
+  const messages = sessions * MESSAGES_A_SESSION;
+  // Message n is in chat n % sessions. As on Telegram, each chat numbers its own, so an id matches a row in every chat.
+  const eachMessage = `FROM generate_series(0, ${messages - 1}) n,
+  LATERAL (SELECT n % ${sessions} + 1 AS chat, n / ${sessions} AS seq, now() - (${messages} - n) * interval '1 s' AS at) m`;
+  return {
+    sessions: `INSERT INTO sessions (id, key, length, last_route, last_message_at, last_run_ended_at, created_at)
+    SELECT chat, ${key('chat')}, ${MESSAGES_A_SESSION},
       jsonb_build_object('channel', 'telegram', 'accountId', 'default', 'chatType', 'direct', 'conversationId', chat::text),
       at, at, now() - interval '30 days'
-    FROM generate_series(1, ${SESSIONS}) chat, LATERAL (SELECT now() - chat * 7919 % ${SESSIONS} * interval '1 s' AS at) t`,
-  steps: `INSERT INTO steps SELECT chat, seq, ${BODY}, 'fake/main', 900, 40, 0, 0, at ${EACH_MESSAGE}`,
-  answers: `INSERT INTO answers SELECT md5(n::text), 'telegram', 'default', chat, seq, chat, ${key('chat')}, NULL, at, at, at, at, at
-    ${EACH_MESSAGE}`,
-  decisions: `INSERT INTO decisions SELECT md5(n::text), 'duplicate', NULL, 'telegram', 'default', chat, seq, chat, ${key('chat')}, NULL, at
-    ${EACH_MESSAGE} WHERE n % 5 = 0`,
-  // As housekeeping leaves it: summed up to ten minutes ago.
-  usage: `INSERT INTO daily_usage SELECT created_at::date, 'main', model, count(*), sum(input_tokens), sum(output_tokens), 0, 0,
+    FROM generate_series(1, ${sessions}) chat, LATERAL (SELECT now() - chat * 7919 % ${sessions} * interval '1 s' AS at) t`,
+    steps: `INSERT INTO steps SELECT chat, seq, ${BODY}, 'fake/main', 900, 40, 0, 0, at ${eachMessage}`,
+    answers: `INSERT INTO answers SELECT md5(n::text), 'telegram', 'default', chat, seq, chat, ${key('chat')}, NULL, at, at, at, at, at
+    ${eachMessage}`,
+    decisions: `INSERT INTO decisions SELECT md5(n::text), 'duplicate', NULL, 'telegram', 'default', chat, seq, chat, ${key('chat')}, NULL, at
+    ${eachMessage} WHERE n % 5 = 0`,
+    // As housekeeping leaves it: summed up to ten minutes ago.
+    usage: `INSERT INTO daily_usage SELECT created_at::date, 'main', model, count(*), sum(input_tokens), sum(output_tokens), 0, 0,
     now() - interval '10 minutes' FROM steps WHERE created_at < now() - interval '10 minutes' GROUP BY 1, 3`,
-  statistics: 'VACUUM ANALYZE',
-};
+    statistics: 'VACUUM ANALYZE',
+  };
+}
 
-const SESSION = 'agent:main:telegram:default:direct:50001';
-const PATHS = [
-  'sessions',
-  `sessions?cursor=${Date.now() - 50_000_000}-1`,
-  'sessions?search=direct:5000',
-  'sessions?search=nothing',
-  `sessions/${SESSION}/transcript`,
-  'why?q=7',
-  'why?q=telegram:50001',
-  `why?q=${SESSION}`,
-  'why?q=nothing',
-  'decisions',
-  `decisions?session=${SESSION}`,
-  'decisions?message=7',
-  'usage',
-  'status',
-];
+function pathsFor(sessions) {
+  const chat = Math.ceil(sessions / 2);
+  const session = `agent:main:telegram:default:direct:${chat}`;
+  return {
+    sessions: 'sessions',
+    'sessions, a middle page': `sessions?cursor=${Date.now() - chat * 1000}-1`,
+    'sessions, a search': `sessions?search=direct:${chat}`,
+    'sessions, a vain search': 'sessions?search=nothing',
+    transcript: `sessions/${session}/transcript`,
+    'why, a message': 'why?q=7',
+    'why, a chat': `why?q=telegram:${chat}`,
+    'why, a session': `why?q=${session}`,
+    'why, in vain': 'why?q=nothing',
+    decisions: 'decisions',
+    'decisions, a session': `decisions?session=${session}`,
+    'decisions, a message': 'decisions?message=7',
+    usage: 'usage',
+    status: 'status',
+  };
+}
 
-const cluster = await Cluster.start({ replicas: [SERVICES] });
-try {
-  for (const [name, sql] of Object.entries(SEED)) {
-    console.error(`Seeding ${name}…`);
-    await cluster.query(sql);
+function cpuOfCluster() {
+  const { product, redis, postgres } = cpuUsed();
+  return product + redis + postgres;
+}
+
+/** Times the operator API, one request at a time, on a database that is filled directly. */
+export async function timeOperatorApi({ scale, signal }) {
+  const sessions = Math.ceil(USUAL_SESSIONS * scale);
+  const cluster = await Cluster.start({ replicas: [SERVICES] });
+
+  async function get(path) {
+    const response = await cluster.operator('GET', path);
+    const body = await response.text();
+    if (!response.ok) throw new Error(`${path} answered ${response.status}: ${body}`);
   }
-  await cluster.operator('GET', 'decisions');
 
-  const results = {};
-  for (const path of PATHS) {
-    const times = [];
-    for (let repeat = 0; repeat < REPEATS; repeat++) {
-      const startedAt = performance.now();
-      const response = await cluster.operator('GET', path);
-      const body = await response.text();
-      if (!response.ok) throw new Error(`${path} answered ${response.status}: ${body}`);
-      times.push(Math.round(performance.now() - startedAt));
+  try {
+    for (const sql of Object.values(seedFor(sessions))) {
+      signal.throwIfAborted();
+      await cluster.query(sql);
     }
-    times.sort((a, b) => a - b);
-    results[path] = { 'median ms': times[REPEATS >> 1], 'slowest ms': times.at(-1) };
+    const timing = { repeats: REQUESTS, unit: 'request', cpuMeter: cpuOfCluster, signal };
+    const rows = [];
+    for (const [name, path] of Object.entries(pathsFor(sessions)))
+      rows.push({ name, sessions, ...(await timeRepeatedly(() => get(path), timing)) });
+    return rows;
+  } finally {
+    await cluster.stop();
   }
-  console.table(results);
-} finally {
-  await cluster.stop();
 }

@@ -9,6 +9,7 @@ import {
   FakeWhatsApp,
 } from '@turnlane/testing';
 
+export const TELEGRAM_WEBHOOK_PATH = '/webhooks/telegram/default';
 const OPEN = { dmPolicy: 'open', allowFrom: ['*'], rateLimit: false };
 
 /** The real platforms keep connections open, and a new one for each send would be charged to the product. */
@@ -132,10 +133,10 @@ export const PLATFORMS = {
   },
 };
 
-/** Telegram's fake comes with the cluster. `webhook` makes the request for any update. */
-export function telegramOf({ telegram: fake }) {
+/** Telegram's fake comes with every stage. `webhook` makes the request for any update. */
+export function telegramOf(fake) {
   const webhook = (update) => ({
-    path: '/webhooks/telegram/default',
+    path: TELEGRAM_WEBHOOK_PATH,
     headers: { 'x-telegram-bot-api-secret-token': fake.webhookSecret },
     body: JSON.stringify(update),
   });

@@ -30,103 +30,143 @@ const replyOnReading = (text) => replyIf(({ messages }) => messages.at(-1).text.
  * A scenario is a list of trials. A trial gets a fresh cluster, and each of its loads gives a row of figures.
  * In a load, each of `chats` takes `warmUp` turns and then `turns` measured ones, an even number.
  */
-export function scenariosAt(scale) {
+export function trialsAt(scale) {
   const scaled = (size) => Math.ceil(size * scale);
-  const manyChats = { chats: scaled(200), warmUp: 12, turns: 16 };
+  // Ten times the size takes only about twice as long, because each chat then takes a fifth of the turns.
+  const fewer = (turns) => Math.ceil(turns / Math.max(1, scale / 2));
+  const sized = (chats, warmUp, turns) => ({ chats, warmUp: fewer(warmUp), turns: 2 * fewer(turns / 2) });
+  const manyChats = sized(scaled(200), 10, 16);
   // Where a turn itself grows with the scale, the number of chats does not.
-  const heavyTurns = { chats: Math.min(scaled(100), 100), warmUp: 6, turns: 8 };
-  const fileTurns = { ...heavyTurns, warmUp: 2, turns: 4 };
-  const eachChannel = { chats: scaled(300), warmUp: 2, turns: 8 };
+  const heavyTurns = sized(100, 5, 8);
 
   const longReply = [...repeat(scaled(500) - 1, (index) => DELTAS[index % DELTAS.length]), `\n\n${REPLY}`];
   const toolCalls = repeat(scaled(2), () => ({ tool: 'session_status' }));
-  const filler = (bytes) => 'Opening hours. '.repeat(scaled(bytes / 15));
-  const picture = pictureOf(filler(100_000));
-  const voiceNote = Buffer.concat([recordingOf('hello'), Buffer.from(filler(30_000))]);
-  const notes = Buffer.from(filler(10_000));
+  const asides = scaled(4) - 1;
+  const filler = (kb) => 'Opening hours. '.repeat(scaled((1000 * kb) / 15));
+  const fileTurns = (name, bytes, update, answer) => ({
+    name,
+    ...sized(50, 4, 6),
+    work: [bytes.length / 1000, 'KB'],
+    messages: ({ fake, webhook }, chat) => [webhook(update(fake, chat, { bytes }))],
+    answer,
+  });
 
   return {
-    baseline: [{ loads: { telegram: manyChats } }],
+    baseline: [{ hasPeers: true, loads: [manyChats] }],
 
-    defaults: [{ config: DEFAULT_SETTINGS, isTraced: true, loads: { 'default settings, traced': manyChats } }],
+    latency: [{ hasPeers: true, loads: [{ ...sized(scaled(10), 10, 20), oneAtATime: true }] }],
 
-    deltas: [{ loads: { [`${longReply.length} deltas`]: { ...heavyTurns, answer: () => longReply, inParts: true } } }],
+    defaults: [
+      { config: DEFAULT_SETTINGS, isTraced: true, loads: [{ name: 'default settings, traced', ...manyChats }] },
+    ],
+
+    deltas: [
+      {
+        loads: [
+          {
+            name: 'long reply',
+            ...heavyTurns,
+            work: [longReply.length, 'delta'],
+            answer: () => longReply,
+            inParts: true,
+          },
+        ],
+      },
+    ],
 
     tools: [
       {
         config: ANYONE_COMMANDS,
-        loads: {
-          [`${toolCalls.length} tool calls`]: {
+        loads: [
+          {
+            name: 'tool calls',
             ...heavyTurns,
+            work: [toolCalls.length, 'call'],
             answer: (request) =>
               request.messages.at(-1).role === 'user' ? toolCalls : replyOnReading('fake/main')(request),
           },
-        },
+        ],
       },
     ],
 
     groups: [
       {
         config: { channels: { telegram: { groupPolicy: 'open', groups: { '*': { requireMention: true } } } } },
-        loads: {
-          [`${scaled(3)} asides and a mention`]: {
+        loads: [
+          {
+            name: 'group talk, then a mention',
             ...heavyTurns,
+            work: [asides + 1, 'message'],
             conversationOf: (chat) => String(-chat),
             messages: ({ fake, webhook }, chat) => [
-              ...repeat(scaled(3), (member) => webhook(fake.group(-chat, member + 1, 'Pizza tonight?'))),
+              ...repeat(asides, (member) => webhook(fake.group(-chat, member + 1, 'Pizza tonight?'))),
               webhook(fake.group(-chat, chat, `@${fake.bot.username} settle it`)),
             ],
-            answer: replyOnReading('Pizza tonight?'),
+            answer: replyOnReading(asides > 0 ? 'Pizza tonight?' : 'settle it'),
           },
-        },
+        ],
       },
     ],
 
     commands: [
       {
         config: ANYONE_COMMANDS,
-        loads: {
-          '/status': { ...manyChats, messages: ({ say }, chat) => [say(chat, '/status')], expected: 'fake/main' },
-        },
+        loads: [
+          {
+            name: '/status',
+            ...sized(scaled(200), 5, 8),
+            messages: ({ say }, chat) => [say(chat, '/status')],
+            expected: 'fake/main',
+          },
+        ],
       },
     ],
 
     media: [
       {
         config: SEEING_AND_HEARING,
-        loads: {
-          photo: {
-            ...fileTurns,
-            messages: ({ fake, webhook }, chat) => [webhook(fake.photo(chat, 'Look', { bytes: picture }))],
-            answer: replyIf(({ images }) => images.length > 0),
-          },
-          'voice note': {
-            ...fileTurns,
-            messages: ({ fake, webhook }, chat) => [webhook(fake.voice(chat, { bytes: voiceNote }))],
-            answer: replyOnReading('Transcript: hello'),
-          },
-          'text file': {
-            ...fileTurns,
-            messages: ({ fake, webhook }, chat) => [webhook(fake.document(chat, { bytes: notes }))],
-            answer: replyOnReading('Opening hours.'),
-          },
-        },
+        loads: [
+          fileTurns(
+            'photo',
+            pictureOf(filler(100)),
+            (fake, chat, file) => fake.photo(chat, 'Look', file),
+            replyIf(({ images }) => images.length > 0),
+          ),
+          fileTurns(
+            'voice note',
+            Buffer.concat([recordingOf('hello'), Buffer.from(filler(30))]),
+            (fake, chat, file) => fake.voice(chat, file),
+            replyOnReading('Transcript: hello'),
+          ),
+          fileTurns(
+            'text file',
+            Buffer.from(filler(10)),
+            (fake, chat, file) => fake.document(chat, file),
+            replyOnReading('Opening hours.'),
+          ),
+        ],
       },
     ],
 
     channels: [
       {
-        yardstick: 'telegram',
-        loads: {
-          telegram: eachChannel,
-          ...Object.fromEntries(Object.keys(PLATFORMS).map((platform) => [platform, { ...eachChannel, platform }])),
-        },
+        loads: ['telegram', ...Object.keys(PLATFORMS)].map((platform) => ({
+          name: platform,
+          platform,
+          ...sized(scaled(100), 3, 6),
+        })),
       },
     ],
 
     'scale-out': [1, 2, 3, 4].map((count) => ({
       runners: { count, concurrency: 10 },
-      loads: { [`runners: ${count}`]: { chats: scaled(80), warmUp: 1, turns: 4, answer: () => sleep(200, REPLY) } },
+      loads: [
+        {
+          name: count === 1 ? '1 runner' : `${count} runners`,
+          ...sized(scaled(60), 1, 6),
+          answer: () => sleep(150, REPLY),
+        },
+      ],
     })),
   };
 }

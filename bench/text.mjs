@@ -1,8 +1,9 @@
-// CPU time of rendering, filtering and chunking. Build first, then: node bench/text.mjs
+import { setImmediate } from 'node:timers/promises';
 import { BlockChunker, filterReply, renderReply, ReplyFilter } from '@turnlane/text';
+import { costOf } from './figures.mjs';
 
-const SIZES = { '10 KB': 1e4, '100 KB': 1e5, '1 MB': 1e6 };
-const DIALECTS = ['telegram', 'slack', 'discord', 'whatsapp', 'signal', 'teams', 'markdown', 'plain'];
+const USUAL_CHARS = 100_000;
+const DIALECTS = ['slack', 'discord', 'whatsapp', 'signal', 'teams', 'markdown', 'plain'];
 const DELTA_CHARS = 16;
 
 const SENTENCE = 'The **worker** reads each entry in order, calls `commit()` and then *waits* for the next one. ';
@@ -49,31 +50,26 @@ function cpuMs(calls, work) {
   return Math.min(...rounds);
 }
 
-const mapValues = (object, map) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, map(value)]));
-const round = (value) => Number(value.toPrecision(2));
+/** Times filtering, rendering and chunking, in this process. */
+export async function timeText({ scale, signal }) {
+  const reply = (name, text) => ({ name, work: [1, 'reply'], calls: 5000, run: () => render(filterReply(text).text) });
+  const long = (name, input, run) => {
+    const text = input(USUAL_CHARS * scale);
+    return { name, work: [text.length / 100_000, '100 KB'], calls: Math.ceil(2 / scale), run: () => run(text) };
+  };
+  const cases = [
+    reply('a short reply with no markup', 'Sure, see you at 9:30!'),
+    reply(`a reply of ${ANSWER.length} characters`, ANSWER),
+    ...Object.entries(INPUTS).map(([name, input]) => long(`render ${name}`, input, render)),
+    ...DIALECTS.map((dialect) => long(`render prose for ${dialect}`, INPUTS.prose, (text) => render(text, dialect))),
+    ...Object.entries(INPUTS).map(([name, input]) => long(`stream ${name}`, input, stream)),
+  ];
 
-function scaling(work) {
-  return mapValues(INPUTS, (input) =>
-    mapValues(SIZES, (size) => {
-      const text = input(size);
-      return round((cpuMs(Math.ceil(2e5 / size), () => work(text)) * 1e5) / text.length);
-    }),
-  );
+  const rows = [];
+  for (const { name, work, calls, run } of cases) {
+    await setImmediate(); // Lets an interruption be heard.
+    signal.throwIfAborted();
+    rows.push({ name, ...costOf(cpuMs(calls, run), work) });
+  }
+  return rows;
 }
-
-console.log('filterReply and renderReply together, CPU-µs a reply');
-console.table(
-  mapValues({ 'short, no markup': 'Sure, see you at 9:30!', [`${ANSWER.length} characters`]: ANSWER }, (text) =>
-    round(1000 * cpuMs(5000, () => render(filterReply(text).text))),
-  ),
-);
-
-console.log('renderReply on 100 KB of prose, CPU-ms');
-const prose = INPUTS.prose(1e5);
-console.table(Object.fromEntries(DIALECTS.map((dialect) => [dialect, round(cpuMs(5, () => render(prose, dialect)))])));
-
-console.log('renderReply for Telegram, CPU-ms per 100 KB');
-console.table(scaling(render));
-
-console.log(`ReplyFilter and BlockChunker on ${DELTA_CHARS}-character deltas, CPU-ms per 100 KB`);
-console.table(scaling(stream));

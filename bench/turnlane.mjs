@@ -1,11 +1,10 @@
 import { mergeLayers } from '@turnlane/contracts';
 import { Cluster, eventually, SERVICES, startTestPostgres } from '@turnlane/testing';
-import { Pool } from 'undici';
 import { startCollector } from './collector.mjs';
 import { PLATFORMS, telegramOf } from './platforms.mjs';
+import { webhooksTo } from './webhooks.mjs';
 
 const RUNNER = 'agent-runner';
-const WEBHOOK_CONNECTIONS = 100;
 
 function layoutOf({ runners }, split) {
   const others = runners ? SERVICES.filter((service) => service !== RUNNER) : SERVICES;
@@ -17,16 +16,11 @@ function layoutOf({ runners }, split) {
   };
 }
 
-/** Starts the product, its stores and the fakes that a trial needs. `started` gets each, for the caller to stop. */
-export async function setStage(trial, split, started) {
-  const keep = (part) => {
-    started.push(part);
-    return part;
-  };
-
+/** Starts the product, its stores and the fakes that a trial needs. `keep` gets each, for the caller to stop. */
+async function setStage(keep, trial, { split, profile }) {
   const platforms = {};
-  for (const { platform } of Object.values(trial.loads)) {
-    if (!platform) continue;
+  for (const { platform } of trial.loads) {
+    if (!(platform in PLATFORMS)) continue;
     platforms[platform] = await PLATFORMS[platform]();
     keep(platforms[platform].fake);
   }
@@ -36,25 +30,24 @@ export async function setStage(trial, split, started) {
       ...layoutOf(trial, split),
       postgres: await startTestPostgres({ skipFsync: false }),
       config: mergeLayers({}, ...Object.values(platforms).map(({ channels }) => ({ channels })), trial.config),
-      variables: { OTEL_EXPORTER_OTLP_ENDPOINT: collector?.url },
+      variables: {
+        OTEL_EXPORTER_OTLP_ENDPOINT: collector?.url,
+        NODE_OPTIONS: profile && `--cpu-prof --cpu-prof-dir=${JSON.stringify(profile)}`,
+      },
     }),
   );
+  // Node writes a profile only on a clean exit.
+  if (profile) keep({ stop: () => cluster.killAll('SIGTERM') });
   for (const [name, { isListening }] of Object.entries(platforms))
     if (isListening) await eventually(`a connection to ${name}`, isListening);
 
-  const ingress = new Pool(cluster.running('ingress')[0].url, { connections: WEBHOOK_CONNECTIONS });
-  keep({ stop: () => ingress.destroy() });
-
-  async function post({ path, headers, body }) {
-    const response = await ingress.request({
-      method: 'POST',
-      path,
-      headers: { 'content-type': 'application/json', ...headers },
-      body,
-    });
-    const answer = await response.body.text();
-    if (response.statusCode >= 300) throw new Error(`${path} answered ${response.statusCode}: ${answer}`);
-  }
-
-  return { cluster, collector, post, platforms: { ...platforms, telegram: telegramOf(cluster) } };
+  return {
+    model: cluster.model,
+    platforms: { ...platforms, telegram: telegramOf(cluster.telegram) },
+    post: keep(webhooksTo(cluster.running('ingress')[0].url)).post,
+    drained: () => cluster.drained(),
+    collector,
+  };
 }
+
+export const TURNLANE = { name: 'Turnlane', setStage };
