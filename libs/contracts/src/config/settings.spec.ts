@@ -226,6 +226,14 @@ describe('notices', () => {
     expect(notices.ignored).toEqual(['agents.list[0].sandbox', 'browser', 'channels.matrix']);
   });
 
+  it('list the entries of plugins and hooks where none is loaded', () => {
+    const entries = { bundled: { enabled: true } };
+    const ignored = (load) => resolve({ plugins: { entries, load }, hooks: { internal: { entries } } }).notices.ignored;
+
+    expect(ignored()).toEqual(['plugins.entries', 'hooks.internal.entries']);
+    expect(ignored({ paths: ['bundled.js'] })).toEqual(['hooks.internal.entries']);
+  });
+
   it('list a shared key on a channel that has no use for it', () => {
     const discord = { accounts: { a: { token: 't', webhookUrl: 'https://bot.example' } } };
     expect(resolve({ channels: { discord } }).notices.ignored).toEqual(['channels.discord.accounts.a.webhookUrl']);

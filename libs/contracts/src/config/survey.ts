@@ -1,5 +1,5 @@
 import { didYouMean, problemAt } from './config-error.js';
-import { formatPath, isRecord, type Path, pathMatcher } from './document.js';
+import { formatPath, isRecord, type Path, pathMatcher, valueAt } from './document.js';
 import { judgeOpenClawKey } from './openclaw-keys.js';
 import { mayBeOfAbsentPlugin, type PluginChannels } from './plugin-channels.js';
 import { childOf, type Outline } from './schema/outline.js';
@@ -20,6 +20,12 @@ const isUnread = pathMatcher([
   'channels.webchat.{dmPolicy,allowFrom,dm,groupPolicy,groupAllowFrom,groups}',
 ]);
 
+/** Each `entries` adjusts what is loaded from the list beside it. In an OpenClaw file, they name its bundled ones. */
+const SOURCES_OF_ENTRIES = new Map([
+  ['plugins.entries', ['plugins', 'load', 'paths']],
+  ['hooks.internal.entries', ['hooks', 'internal', 'load', 'extraDirs']],
+]);
+
 const isWithinGroup = pathMatcher(['channels.*.{groups,guilds,channels}.*.{channels,topics}.*.*']);
 
 /** The key that `path` overrides: an agent's is under `agents.defaults`, an account's on its channel, and so on. */
@@ -37,12 +43,17 @@ function widestPath(path: Path): Path {
 export function surveyKeys(document: unknown, root: Outline, plugins: PluginChannels): Survey {
   const survey: Survey = { ignored: [], orphaned: [], problems: [] };
 
+  function hasNoEffect(path: Path): boolean {
+    const sources = SOURCES_OF_ENTRIES.get(formatPath(path));
+    return sources ? valueAt(document, ...sources) === undefined : isUnread(widestPath(path));
+  }
+
   function visit(value: unknown, outline: Outline, path: Path): void {
     for (const [key, child] of entriesOf(value, outline)) {
       const childPath = [...path, key];
       const childOutline = childOf(outline, key);
       if (childOutline) {
-        if (isUnread(widestPath(childPath))) survey.ignored.push(formatPath(childPath));
+        if (hasNoEffect(childPath)) survey.ignored.push(formatPath(childPath));
         else visit(child, childOutline, childPath);
         continue;
       }

@@ -15,7 +15,8 @@ export const OPTION_ACTIONS: ReadonlyMap<string, (args: string, options: ChildOp
     'set-mode': (args) => ({ mode: checked(args) }),
     cwd: (args) => ({ cwd: directory(args) }),
     permissions: (args) => {
-      if (PERMISSION_PROFILES.some((profile) => profile === args)) return { permissions: args };
+      const permissions = PERMISSION_PROFILES.find((profile) => profile === args.toLowerCase());
+      if (permissions) return { permissions };
       throw new UserError(`Write one of ${PERMISSION_PROFILES.join(', ')}.`);
     },
     timeout: (args) => {

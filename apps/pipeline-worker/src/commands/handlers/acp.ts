@@ -62,7 +62,8 @@ export class AcpCommand {
   #spawn(call: Call): Effect {
     const { id, agentId, sessionKey, message, isOwner, settings } = call;
     const { flags, rest } = takeFlags(call.args, ['bind', 'cwd', 'label']);
-    if (flags.bind !== undefined && flags.bind !== 'here') throw new UserError('Write --bind here, or leave it out.');
+    if (flags.bind !== undefined && flags.bind.toLowerCase() !== 'here')
+      throw new UserError('Write --bind here, or leave it out.');
     const options = { harness: harnessNamed(rest, call), cwd: flags.cwd && directory(flags.cwd) };
     const { maxConcurrentSessions: limit } = settings.config.acp;
     return async (records) => {

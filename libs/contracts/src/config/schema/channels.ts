@@ -46,7 +46,7 @@ const streaming = z.object({
 
 /** The keys of every channel, and of each of its accounts. */
 export const accountShape = {
-  enabled: flag.default(true).describe('Whether the account is connected.'),
+  enabled: flag.default(true).describe('Whether the account is connected. On `webchat`, whether it takes messages.'),
   apiRoot: url.optional().describe("Address of the platform's API, if not the public one."),
   webhookUrl: url
     .optional()
