@@ -180,6 +180,16 @@ describe('pacing', () => {
     expect(telegram.texts(46).at(-1)).not.toMatch(/^line/);
   });
 
+  it('holds every topic of a forum to the wait that one of them was told', async () => {
+    await configure({ rateLimit: { group: { messages: 100, perSeconds: 1 } } });
+    telegram.faults.throttle(-10049, 1);
+    await cluster.deliver(telegram.topic(-10049, 5, 1, 'hi'));
+    await telegram.until(() => sends(-10049)[0]?.status);
+    await cluster.deliver(telegram.topic(-10049, 6, 1, 'hi'));
+    await cluster.drained();
+    expect(sends(-10049).map(({ status }) => status)).toEqual([429, 200, 200]);
+  });
+
   it("cancels a waiting reply on /stop, and still honours the platform's wait", async () => {
     telegram.faults.throttle(48, 3);
     await cluster.say(48, 'hi');

@@ -58,11 +58,20 @@ export class Pacing {
     if (!pace) return undefined;
     // A chat's threads have a lane each, but the platform counts them together.
     const { waitMs, isBooked } = await this.#pacer.book(
-      { name: `${route.channel}:${route.accountId}`, rate: pace.account },
+      { name: accountName(route), rate: pace.account },
       { name: route.conversationId, rate: pace.chat },
     );
     if (waitMs === 0) return undefined;
     const at = lane.now() + waitMs;
     return { waitUntil: at, notes: isBooked ? { [BOOKED_FOR]: at } : {} };
   }
+
+  /** A wait that the platform names in one thread of a chat binds the others too. */
+  holdChat(route: Route, ms: number): Promise<void> {
+    return this.#pacer.hold(accountName(route), route.conversationId, ms);
+  }
+}
+
+function accountName({ channel, accountId }: Route): string {
+  return `${channel}:${accountId}`;
 }

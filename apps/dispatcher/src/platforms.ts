@@ -3,6 +3,7 @@ import { SpanKind } from '@opentelemetry/api';
 import { describeError, type OutboundFile, type OutboundPart, type Route, type SendOutcome } from '@turnlane/contracts';
 import { inSpan } from '@turnlane/lanes';
 import { type Account, ChannelAccounts, ChannelActivity, Logger, measure } from '@turnlane/runtime';
+import { Pacing } from './pacing.js';
 
 const PROBE_TIMEOUT_MS = 5000;
 const UNSUPPORTED: SendOutcome = { kind: 'rejected', reason: 'The channel does not support this.' };
@@ -14,6 +15,7 @@ export class Platforms {
     private readonly accounts: ChannelAccounts,
     private readonly activity: ChannelActivity,
     private readonly log: Logger,
+    private readonly pacing: Pacing,
   ) {}
 
   /** Sends a new message or, given `overMessageId`, changes that one. */
@@ -63,6 +65,7 @@ export class Platforms {
       else this.activity.failed(route, outcome.reason);
       measure({ kind: 'delivery', channel: route.channel, outcome: outcome.kind });
       if (outcome.kind === 'retry') this.log.warn({ ...route, reason: outcome.reason }, 'A send was refused for now');
+      if (outcome.kind === 'retry' && outcome.afterMs) await this.pacing.holdChat(route, outcome.afterMs);
       return outcome;
     });
   }

@@ -3,7 +3,7 @@
 -- A chat over its own limit books nothing, so it uses up none of the account's allowance while it waits.
 -- Otherwise it books the account's next free time, so waiting chats are served in turn and each is woken once.
 --
--- KEYS     the times of the chat's latest sends, and of the account's, newest first
+-- KEYS     the times of the chat's latest sends, and of the account's, newest first; the chat's hold, which expires
 -- ARGV     for the chat and then the account: how many sends (0 for any number), and in how many ms
 -- Returns  { ms to wait, 1 if the send is booked for then or 0 if the caller must ask again }. A repeat books twice.
 --- @include clock
@@ -17,7 +17,7 @@ local function freeAt(limit)
   return oldest and math.max(now, oldest + limit.periodMs) or now
 end
 
-local chatWaitMs = freeAt(chat) - now
+local chatWaitMs = math.max(freeAt(chat) - now, redis.call('PTTL', KEYS[3]))
 if chatWaitMs > 0 then return { chatWaitMs, 0 } end
 
 local at = freeAt(account)

@@ -1,5 +1,6 @@
 import type { SendRate } from '@turnlane/contracts';
 import type { Lanes } from './lanes.js';
+import { rethrowFromRedis } from './redis.js';
 import { loadScript, type Script } from './scripts.js';
 
 export interface Paced {
@@ -23,11 +24,21 @@ export class Pacer {
   }
 
   async book(account: Paced, chat: Paced): Promise<Booking> {
-    const accountKey = `${this.lanes.shards.of(account.name)}:pace:${account.name}`;
     const limits = [chat, account].flatMap(({ rate }) =>
       rate ? [rate.messages, Math.ceil(rate.perSeconds * 1000)] : [0, 0],
     );
-    const [waitMs, isBooked] = await this.#script([`${accountKey}:${chat.name}`, accountKey], limits);
+    const [waitMs, isBooked] = await this.#script(this.#keysOf(account.name, chat.name), limits);
     return { waitMs, isBooked: isBooked === 1 };
+  }
+
+  /** Books nothing for this chat until so much time has passed. */
+  async hold(account: string, chat: string, ms: number): Promise<void> {
+    const [, , hold] = this.#keysOf(account, chat);
+    await this.lanes.redis.set(hold, '', 'PX', Math.ceil(ms)).catch(rethrowFromRedis);
+  }
+
+  #keysOf(account: string, chat: string): [chatSends: string, accountSends: string, hold: string] {
+    const shard = this.lanes.shards.of(account);
+    return [`${shard}:pace:${account}:${chat}`, `${shard}:pace:${account}`, `${shard}:hold:${account}:${chat}`];
   }
 }
