@@ -34,6 +34,7 @@ import { Announcer } from './subagents/announcer.js';
 import { SpawnTool } from './subagents/spawn-tool.js';
 import { McpTools } from './tools/mcp/mcp-tools.js';
 import { MessageTool } from './tools/message-tool.js';
+import { OtherChats } from './tools/other-chats.js';
 import { StatusTool } from './tools/status-tool.js';
 import { Toolbox } from './tools/toolbox.js';
 import { WorkspaceTools } from './tools/workspace-tools.js';
@@ -64,6 +65,7 @@ import { WorkspaceImport } from './workspace-import.js';
     MessageTool,
     Models,
     Nudges,
+    OtherChats,
     Outputs,
     Runs,
     SenderRates,

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { Cluster, eventually, FakeDiscord, FakeSlack, withoutEnvelope } from '@turnlane/testing';
+import { Cluster, eventually, FakeDiscord, FakeSlack, withoutEnvelope, wordsIn } from '@turnlane/testing';
 
 const OPEN = { dmPolicy: 'open', allowFrom: ['*'], groups: { '*': { requireMention: true } }, rateLimit: false };
 
@@ -121,6 +121,25 @@ describe('Discord', () => {
     expect((await discord.waitForTexts('21', 3)).slice(1)).toEqual([session, session]);
     await eventually('a confirmation', () => discord.responses.get(token)?.startsWith('Received'));
     expect(discord.commands.map(({ name }) => name)).toContain('status');
+  });
+
+  it('gets speech as an MP3 file', async () => {
+    await cluster.configure({ tts: { provider: 'fake' } });
+    discord.say('12', '3', '/tts audio Good morning');
+    const file = await eventually('the file', () => discord.files[0]);
+    expect([file.name, wordsIn(Buffer.from(file.bytes))]).toEqual(['speech.mp3', 'Good morning']);
+  });
+
+  it("keeps another chat's message tool out of a direct chat that has said /send off", async () => {
+    await cluster.configure({ commands: { ownerAllowFrom: ['discord:4', 'discord:5'] } });
+    for (const [index, text] of ['hi', '/send off'].entries()) {
+      discord.say('14', '5', text);
+      await discord.waitForTexts('14', index + 1);
+    }
+    cluster.model.answerNext({ tool: 'message', args: { target: '14', message: 'Lunch?' } }, 'Done.');
+    discord.say('13', '4', 'ask them');
+    await discord.waitForTexts('13', 1);
+    expect(lastPrompt().at(-1)).toContain('send policy');
   });
 
   it('shows one message when the answer to a send is lost', async () => {

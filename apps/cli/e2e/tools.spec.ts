@@ -104,6 +104,16 @@ describe('the message tool', () => {
     expect(telegram.texts(52)).toEqual(['re: hello', 'Lunch?']);
   });
 
+  it('sends nothing to a chat that has said /send off, even if it has said nothing else', async () => {
+    await cluster.configure({ commands: { ownerAllowFrom: [`telegram:${OWNER}`, 'telegram:15'] } });
+    const confirmation = await cluster.ask(15, '/send off');
+
+    expect(await resultsOf(OWNER, send({ target: '15', message: 'Lunch?' }))).toEqual([
+      expect.stringContaining('send policy'),
+    ]);
+    expect(telegram.texts(15)).toEqual([confirmation]);
+  });
+
   it('is the only way to the chat in message_tool mode, while it is allowed', async () => {
     const messages = { visibleReplies: 'message_tool' };
     await cluster.configure({ messages, channels: { telegram: { blockStreaming: true } } });

@@ -49,6 +49,17 @@ export class SessionControls {
     return routeSchema.safeParse(row?.lastRoute).data;
   }
 
+  /** The key of the session that a person in this chat wrote to last. It reads every session, so it is for rare use. */
+  async lastToHear({ channel, accountId, conversationId, threadId }: Route): Promise<string | undefined> {
+    const chat = JSON.stringify({ channel, accountId, conversationId, threadId });
+    const [row] = await this.queries.orm<{ key: string }[]>(
+      (prisma) => prisma.$queryRaw`
+        SELECT key FROM sessions WHERE last_route->>'conversationId' = ${conversationId}
+          AND last_route - 'chatType' = ${chat}::jsonb ORDER BY last_message_at DESC LIMIT 1`,
+    );
+    return row?.key;
+  }
+
   /** What the model read and wrote in its last call since the last reset, or what a compaction has left of that. */
   async contextTokens(session: SessionState): Promise<number> {
     const select = { inputTokens: true, outputTokens: true, body: true };

@@ -3,6 +3,7 @@ import { defineTool, failed, type Tool, type ToolResult } from '@turnlane/agent'
 import { chatTypeSchema, conversationKey, type ReplyContent, type Route } from '@turnlane/contracts';
 import { LaneClient } from '@turnlane/lanes';
 import { hasMessageTool } from '@turnlane/rules';
+import { ChannelAccounts } from '@turnlane/runtime';
 import { filterReply } from '@turnlane/text/streaming';
 import { z } from 'zod';
 import { WebFiles } from '../media/web-files.js';
@@ -11,6 +12,7 @@ import { Outbox } from '../output/outbox.js';
 import { digestOf, type SentHere } from '../output/sent-by-tool.js';
 import type { RunContext } from '../run-context.js';
 import { HELD_BACK, isDenied } from './held-back.js';
+import { OtherChats } from './other-chats.js';
 import type { ToolSource } from './tool-source.js';
 import { OffersTools } from './toolbox.js';
 
@@ -43,6 +45,8 @@ const sendAnywhere = defineTool({
 export class MessageTool implements ToolSource {
   constructor(
     private readonly client: LaneClient,
+    private readonly accounts: ChannelAccounts,
+    private readonly otherChats: OtherChats,
     private readonly files: WebFiles,
   ) {}
 
@@ -56,11 +60,12 @@ export class MessageTool implements ToolSource {
     const { text, replyTo } = filterReply(sending.message);
     if (!text.trim() && !sending.media) return failed('Not sent: the message has no text.');
     const own = context.turns[0]!.turn.message;
-    const route = destinationOf(sending, own);
+    const route = addresseeOf(sending, own);
     if (!route) return failed('Not sent: another channel or account needs a target.');
     const isHere = conversationKey(route) === conversationKey(own);
-    const refusal = isHere ? isDenied(context, own) && HELD_BACK : refusalElsewhere(context, route);
-    if (refusal) return refusal;
+    const account = this.accounts.find(route);
+    if (!account) return failed(`Not sent: there is no account "${route.accountId}" on a channel "${route.channel}".`);
+    if (isDenied(context, route) || (!isHere && (await this.otherChats.isDenied(account, route)))) return HELD_BACK;
 
     const asker = { settings: context.settings, sessionKey: context.queue.lane.key };
     const file = sending.media ? await this.files.fetch(asker, sending.media, route, signal) : undefined;
@@ -78,16 +83,8 @@ export class MessageTool implements ToolSource {
   }
 }
 
-function refusalElsewhere(context: RunContext, route: Route): ToolResult | undefined {
-  const { channel, accountId } = route;
-  if (!context.settings.account(channel, accountId))
-    return failed(`Not sent: there is no account "${accountId}" on a channel "${channel}".`);
-  // We have only the model's word for the type of the chat, which must not get it past a rule.
-  return chatTypeSchema.options.some((chatType) => isDenied(context, { ...route, chatType })) ? HELD_BACK : undefined;
-}
-
 /** Models often fill an optional field with an empty string. */
-function destinationOf(sending: Sending, own: Route): Route | undefined {
+function addresseeOf(sending: Sending, own: Route): Route | undefined {
   const channel = sending.channel || own.channel;
   const accountId = sending.accountId || (channel === own.channel ? own.accountId : 'default');
   const isOwnAccount = channel === own.channel && accountId === own.accountId;
