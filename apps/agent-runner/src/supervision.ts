@@ -1,3 +1,4 @@
+import { MAX_TIMER_MS } from '@turnlane/agent';
 import { OutageError } from '@turnlane/contracts';
 import { LaneLostError } from '@turnlane/lanes';
 import { interrupts } from '@turnlane/rules';
@@ -7,7 +8,6 @@ import { DeposedError } from './transcript.js';
 
 /** A run that keeps killing its runner must not take them all down, one after another. */
 const MAX_DEATHS = 5;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** A newer message has ended the run. */
 export class InterruptedError extends Error {}

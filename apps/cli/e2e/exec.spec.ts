@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
@@ -5,6 +6,8 @@ import { Cluster, eventually, isAlive, withoutEnvelope } from '@turnlane/testing
 
 // The numbers below 30 are owners, and all but 29 may elevate. 50 is authorised.
 const OWNERS = Array.from({ length: 29 }, (_, index) => index + 1);
+
+const mayUnshare = spawnSync('unshare', ['--user', '--map-current-user', 'true']).status === 0;
 
 let cluster, telegram;
 beforeAll(async () => {
@@ -56,6 +59,14 @@ describe('the exec tool', () => {
     expect(linesIn('denied')).toEqual([]);
   });
 
+  it("asks the first owner about a heartbeat's command, and not the chat that gets its alerts", async () => {
+    const heartbeat = { every: '0m', prompt: 'expr 6 + 1', target: 'telegram', to: 9, isolatedSession: true };
+    await Promise.all([cluster.configure({ agents: { defaults: { heartbeat } } }), cluster.ask(9, 'echo hi')]);
+    await cluster.operator('POST', 'heartbeat/events', { mode: 'now' });
+    await cluster.ask(2, `/approve ${codeOf(await textIn(1, /expr 6 \+ 1/))} allow-once`);
+    expect((await telegram.waitForTexts(9, 2))[1]).toBe('Exit code 0.\n7');
+  });
+
   it('remembers allow-always for that command, in that place', async () => {
     await cluster.ask(1, `/approve ${await askApproval(3, 'expr 1 + 1')} allow-always`);
     await textIn(3, /^Exit code 0/);
@@ -83,6 +94,17 @@ describe('the exec tool', () => {
     await cluster.ask(6, `/approve ${code} allow-once`);
     expect(await textIn(6, /^Shell|^Exit/)).toBe('Shell commands are turned off.');
   });
+
+  (mayUnshare ? it : it.skip)(
+    "keeps an agent's command from the runner's environment, unless it is elevated",
+    async () => {
+      await cluster.configure({ tools: { exec: { security: 'full', host: 'gateway' } } });
+      const command = `grep -c DATABASE_URL /proc/${cluster.running('agent-runner')[0].program.pid}/environ`;
+      expect(await cluster.ask(8, command)).toContain('Permission denied');
+      expect(await cluster.ask(8, `/elevated on ${command}`)).toBe('Exit code 0.\n1');
+      await cluster.configure({});
+    },
+  );
 
   it('kills a command at /stop', async () => {
     await cluster.ask(1, `/approve ${await askApproval(7, `echo $$ > ${fileOf('stopped')}; sleep 60`)} allow-once`);

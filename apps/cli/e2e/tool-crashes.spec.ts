@@ -107,6 +107,25 @@ describe('/stop', () => {
     expect(cluster.model.requests.filter(({ lastUserText }) => lastUserText.endsWith('queued'))).toEqual([]);
     expect(cluster.model.refusals).toEqual([]);
   });
+
+  it('between two calls starts no second one, even if no signal tells the runner', async () => {
+    // The instant is too short to hit with a message, so the first result's own commit makes the command's cut.
+    await cluster.query(`CREATE FUNCTION stop() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      UPDATE sessions SET epoch = epoch + 1, cut_at_us = extract(epoch FROM clock_timestamp()) * 1e6
+      WHERE id = NEW.session_id AND key LIKE '%:34'; RETURN NULL; END $$`);
+    await cluster.query(
+      'CREATE TRIGGER stop AFTER INSERT ON steps FOR EACH ROW WHEN (NEW.seq = 1) EXECUTE FUNCTION stop()',
+    );
+    const release = await runUpTo(34, 'first');
+    await cluster.say(34, 'queued');
+    await cluster.drained(['inbound']);
+    release();
+    await cluster.drained();
+    await cluster.ask(34, 'hi');
+
+    expect([cluster.telegram.texts(34), countsOf(34)]).toEqual([['re: hi'], [1, 0]]);
+    expect(cluster.model.refusals).toEqual([]);
+  });
 });
 
 describe('a server over HTTP', () => {

@@ -5,6 +5,7 @@ export { runAgent, type AgentEvent, type AgentRun, type AgentStep } from './loop
 export { defineTool, failed, type Tool, type ToolResult } from './loop/tool.js';
 export { ModelError, type ModelErrorKind } from './model-error.js';
 export type { DeltaListener, Model, ModelDelta, ModelReply, ModelRequest, ToolDefinition } from './model.js';
+export { NO_USAGE } from './model.js';
 export type { PicturedMessage } from './pictures.js';
 export { thinkingLevelsOf } from './thinking.js';
-export { NO_USAGE } from './model.js';
+export { MAX_TIMER_MS } from './timers.js';

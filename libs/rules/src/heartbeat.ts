@@ -3,6 +3,8 @@ import { wallTime } from './clock.js';
 import { mainSessionKey } from './session-key.js';
 
 export const HEARTBEAT_FILE = 'HEARTBEAT.md';
+/** The sender of a heartbeat's turn, and so of the turns of the subagents that it starts. */
+export const HEARTBEAT_SENDER = 'heartbeat';
 
 const DEFAULT_PROMPT =
   'Read HEARTBEAT.md if it exists (workspace context). Follow it strictly. Do not infer or repeat old tasks from prior chats. If nothing needs attention, reply HEARTBEAT_OK.';

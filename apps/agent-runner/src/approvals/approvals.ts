@@ -1,9 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { conversationKey, OUTBOUND, routeOf, type Verdict } from '@turnlane/contracts';
+import type { Route, Verdict } from '@turnlane/contracts';
 import { LaneClient, LaneLostError, pause } from '@turnlane/lanes';
-import { APPROVAL_MINUTES, approvalRequest, madeVisible, shortId } from '@turnlane/rules';
+import {
+  APPROVAL_MINUTES,
+  approvalRequest,
+  HEARTBEAT_SENDER,
+  heartbeatRoute,
+  madeVisible,
+  mainSessionKey,
+  shortId,
+} from '@turnlane/rules';
 import { Logger } from '@turnlane/runtime';
 import { type Approval, Store } from '@turnlane/store';
+import { sendUngated } from '../output/ungated-reply.js';
 import type { RunContext } from '../run-context.js';
 import { Answers } from './answers.js';
 
@@ -58,12 +67,24 @@ export class Approvals {
     return approval ?? this.#open(context, question);
   }
 
-  /** Not as the run's output, which a send policy could hold back. */
-  async #show({ queue, turns }: RunContext, approval: Approval): Promise<void> {
-    const { message } = turns[0]!.turn;
-    const payload = { kind: 'reply', route: routeOf(message), text: approvalRequest(approval) } as const;
-    const entry = { id: `approval:${approval.code}`, payload: { ...payload, answersMessageId: message.messageId } };
-    await this.client.append(OUTBOUND, conversationKey(message), entry, queue.lane);
+  async #show(context: RunContext, approval: Approval): Promise<void> {
+    const { message } = context.turns[0]!.turn;
+    const isOwnersMessage = message.senderId !== HEARTBEAT_SENDER;
+    const to = isOwnersMessage ? message : await this.#ownersChat(context);
+    // With no chat to ask in, the request is still listed in the control UI.
+    if (!to) return;
+    await sendUngated(this.client, context.queue.lane, {
+      id: `approval:${approval.code}`,
+      to,
+      answersMessageId: isOwnersMessage ? message.messageId : undefined,
+      text: approvalRequest(approval),
+    });
+  }
+
+  /** A heartbeat's alerts may go nowhere, or to people who can approve nothing and should not see the command. */
+  async #ownersChat({ agent, settings }: RunContext): Promise<Route | undefined> {
+    const lastRoute = await this.store.sessionControls.lastRoute(mainSessionKey(agent.id));
+    return heartbeatRoute({ ...agent, heartbeat: { ...agent.heartbeat, target: 'owner' } }, lastRoute, settings);
   }
 }
 

@@ -1,10 +1,11 @@
-import { conversationKey, OUTBOUND, routeOf, type TranscriptStep } from '@turnlane/contracts';
+import type { TranscriptStep } from '@turnlane/contracts';
 import type { LaneClient } from '@turnlane/lanes';
 import { failureReason } from '@turnlane/rules';
 import type { Output } from '../output/output.js';
+import { sendUngated } from '../output/ungated-reply.js';
 import type { RunContext } from '../run-context.js';
 
-/** The answer to `/compact`. It is a command's reply, so no send policy holds it back. */
+/** The answer to `/compact`. */
 export class CompactionReport implements Output {
   constructor(
     private readonly context: RunContext,
@@ -15,13 +16,12 @@ export class CompactionReport implements Output {
     const { id, turns, queue } = this.context;
     const { message } = turns[0]!.turn;
     const { ending } = steps.at(-1)!;
-    const payload = {
-      kind: 'reply',
-      route: routeOf(message),
+    await sendUngated(this.client, queue.lane, {
+      id,
+      to: message,
       answersMessageId: message.messageId,
       text: describe(steps),
-    } as const;
-    await this.client.append(OUTBOUND, conversationKey(message), { id, payload }, queue.lane);
+    });
     if (ending?.outcome === 'failed') await queue.record(turns, failureReason(ending.cause), ending.detail);
   }
 }

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { defineTool, failed, type Tool, type ToolResult } from '@turnlane/agent';
+import type { Config, SessionOverrides } from '@turnlane/contracts';
 import {
   decideExec,
+  type ElevatedLevel,
   elevatedLevelOf,
-  type ExecDecision,
   execPolicyOf,
   whyNotRunnable,
   withOutput,
@@ -17,6 +18,7 @@ import { markCallBegun } from '../tools/call-journal.js';
 import type { ToolSource } from '../tools/tool-source.js';
 import { OffersTools } from '../tools/toolbox.js';
 import { ShellProcess } from './shell-process.js';
+import { userNamespaceWrapper } from './user-namespace.js';
 
 const MISS =
   'Not run: every program must be on the allowlist, with no substitution, redirection, assignment or line break.';
@@ -35,6 +37,8 @@ const exec = defineTool({
 @Injectable()
 @OffersTools()
 export class ExecTool implements ToolSource {
+  #userNamespace: Promise<readonly string[]> | undefined;
+
   constructor(
     private readonly settings: LiveSettings,
     private readonly approvals: Approvals,
@@ -54,13 +58,20 @@ export class ExecTool implements ToolSource {
     const clearance = await this.#clear(context, command, callId);
     if ('refusal' in clearance) return failed(clearance.refusal);
 
-    const { sandboxCommand, timeoutSeconds } = this.settings.current.config.tools.exec;
-    const wrapper = clearance.isSandboxed ? sandboxCommand! : [];
+    const { timeoutSeconds } = this.settings.current.config.tools.exec;
+    const wrapper = await this.#wrapperFor(context, clearance);
     const shell = new ShellProcess(command, { wrapper, timeoutSeconds, mask: (text) => this.log.mask(text) });
     await markCallBegun(context, callId);
     const { exitCode, summary } = await shell.run(signal);
     const details = { exitCode, isSandboxed: clearance.isSandboxed };
     return { content: withOutput(summary, shell.output), details, isError: exitCode !== 0 };
+  }
+
+  async #wrapperFor(context: RunContext, { isSandboxed }: { isSandboxed: boolean }): Promise<readonly string[]> {
+    const { tools } = this.settings.current.config;
+    if (isSandboxed) return tools.exec.sandboxCommand!;
+    if (elevationOf(context, tools) !== 'off') return [];
+    return (this.#userNamespace ??= userNamespaceWrapper(this.log));
   }
 
   /** Decides again after each wait, since the policy may have been tightened in the meantime. */
@@ -71,7 +82,8 @@ export class ExecTool implements ToolSource {
   ): Promise<{ refusal: string } | { isSandboxed: boolean }> {
     let approved: { isSandboxed: boolean } | undefined;
     for (;;) {
-      const decision = this.#decide(context, command);
+      const { tools } = this.settings.current.config;
+      const decision = decideExec(command, tools.exec, overridesNow(context), elevationOf(context, tools));
       if (decision.kind === 'refuse') return { refusal: decision.reason };
       const { kind, isSandboxed } = decision;
       if (kind === 'run' || approved?.isSandboxed === isSandboxed) return decision;
@@ -88,11 +100,14 @@ export class ExecTool implements ToolSource {
       approved = decision;
     }
   }
+}
 
-  #decide({ turns, queue, agent }: RunContext, command: string): ExecDecision {
-    const { tools } = this.settings.current.config;
-    const overrides = { ...queue.session.overrides, ...turns[0]!.turn.overrides };
-    const senders = turns.map(({ turn }) => turn.message);
-    return decideExec(command, tools.exec, overrides, elevatedLevelOf(overrides, agent, tools, senders));
-  }
+/** The run's own are those that it began with, and a command may have changed the session's since. */
+function overridesNow({ queue, turns }: RunContext): SessionOverrides {
+  return { ...queue.session.overrides, ...turns[0]!.turn.overrides };
+}
+
+function elevationOf(context: RunContext, tools: Config['tools']): ElevatedLevel {
+  const senders = context.turns.map(({ turn }) => turn.message);
+  return elevatedLevelOf(overridesNow(context), context.agent, tools, senders);
 }

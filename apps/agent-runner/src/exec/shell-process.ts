@@ -4,12 +4,12 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { finished } from 'node:stream/promises';
+import { MAX_TIMER_MS } from '@turnlane/agent';
 import { MAX_OUTPUT_CHARS } from '@turnlane/rules';
 import { GUARD_SCRIPT } from './guard-script.js';
 
 /** How long to wait for a guard that was tampered with, and for output that an escaped process holds open. */
 const LINGER_MS = 1000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface ShellOptions {
   /** The sandbox's program and arguments, which are given `/bin/sh -c <command>`. */

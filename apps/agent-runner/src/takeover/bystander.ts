@@ -1,14 +1,6 @@
 import { addAbortListener } from 'node:events';
 import { Injectable } from '@nestjs/common';
-import {
-  conversationKey,
-  OUTBOUND,
-  routeOf,
-  SESSION,
-  type Turn,
-  type TurnSource,
-  type UserMessage,
-} from '@turnlane/contracts';
+import { SESSION, type Turn, type TurnSource, type UserMessage } from '@turnlane/contracts';
 import { type HeldLane, LaneClient, type Step } from '@turnlane/lanes';
 import {
   activationOf,
@@ -24,6 +16,7 @@ import {
 import { LiveSettings } from '@turnlane/runtime';
 import { Store } from '@turnlane/store';
 import { z } from 'zod';
+import { sendUngated } from '../output/ungated-reply.js';
 import { channelLabelOf } from '../prompt/channel-label.js';
 import { TurnMessages } from '../prompt/turn-messages.js';
 import { contextOf } from '../run-context.js';
@@ -63,7 +56,8 @@ export class Bystander {
     const entries = turns.map(({ entry }) => entry);
     await lane.process(entries, async () => {
       // First, so that an operator's words do not wait for a transcription.
-      for (const reply of turns.filter(isOperatorReply)) await this.#send(reply, lane);
+      for (const { entry, turn } of turns.filter(isOperatorReply))
+        await sendUngated(this.client, lane, { id: entry.id, to: turn.message, text: turn.message.text });
       await this.#store(turns, queue, transcript);
       await queue.record(
         turns.filter((queued) => !isOperatorReply(queued)),
@@ -133,12 +127,6 @@ export class Bystander {
     if (internal) return internal === 'operator-reply' ? operatorLine(message.text) : message.text;
     const agent = this.settings.current.agent(agentId) ?? this.settings.current.defaultAgent;
     return describeTurn(turn, { agent, channelLabel: channelLabelOf(message.channel) });
-  }
-
-  /** It is no run's output, so neither the takeover nor a send policy holds it back. */
-  #send({ entry: { id }, turn: { message } }: QueuedEntry, lane: HeldLane<Turn>): Promise<unknown> {
-    const payload = { kind: 'reply', route: routeOf(message), text: message.text } as const;
-    return this.client.append(OUTBOUND, conversationKey(message), { id, payload }, lane);
   }
 }
 

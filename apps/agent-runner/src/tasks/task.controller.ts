@@ -1,17 +1,9 @@
 import { Controller, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
-import {
-  conversationKey,
-  OUTBOUND,
-  routeOf,
-  type Task,
-  TASK,
-  UserError,
-  type Work,
-  workSchema,
-} from '@turnlane/contracts';
+import { type Task, TASK, UserError, type Work, workSchema } from '@turnlane/contracts';
 import { Drains, type Entry, type HeldLane, LaneClient, type Step } from '@turnlane/lanes';
 import { Logger } from '@turnlane/runtime';
+import { sendUngated } from '../output/ungated-reply.js';
 import { CarriesOut, type TaskHandler, type TaskReply } from './task-handler.js';
 
 /** Gives each task to the provider of its kind, and replies as a command does. */
@@ -52,8 +44,12 @@ export class TaskController implements OnModuleInit {
   async #say(lane: HeldLane<Task>, { id, payload }: Entry<Task>, name: string, reply: TaskReply): Promise<void> {
     const { message } = payload;
     const content = typeof reply === 'string' ? { text: reply } : reply;
-    const origin = { kind: 'reply', route: routeOf(message), answersMessageId: message.messageId } as const;
-    const entry = { id: `${id}:${name}`, payload: { ...content, ...origin, text: this.log.mask(content.text) } };
-    await this.client.append(OUTBOUND, conversationKey(message), entry, lane);
+    await sendUngated(this.client, lane, {
+      ...content,
+      id: `${id}:${name}`,
+      to: message,
+      answersMessageId: message.messageId,
+      text: this.log.mask(content.text),
+    });
   }
 }

@@ -5,6 +5,7 @@ import { inSpan, LaneClient, Lanes, type Tick } from '@turnlane/lanes';
 import {
   asksForNothing,
   HEARTBEAT_FILE,
+  HEARTBEAT_SENDER,
   heartbeatRoute,
   heartbeatSessions,
   heartbeatText,
@@ -57,7 +58,7 @@ export class Ticks {
     const route = heartbeatRoute(agent, lastRoute, this.settings.current);
     const metadata = { hasRoute: String(route !== undefined) };
     const { channel, accountId, ...chat } = route ?? NOWHERE;
-    const written = { ...chat, messageId: id, senderId: 'heartbeat', Body: heartbeatText(agent, notes), metadata };
+    const written = { ...chat, messageId: id, senderId: HEARTBEAT_SENDER, Body: heartbeatText(agent, notes), metadata };
     const { model, timeoutSeconds } = agent.heartbeat;
     return {
       agentId: agent.id,

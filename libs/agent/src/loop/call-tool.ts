@@ -1,10 +1,10 @@
 import { addAbortListener } from 'node:events';
 import { describeError, type ToolCall } from '@turnlane/contracts';
+import { MAX_TIMER_MS } from '../timers.js';
 import { parseArguments } from '../tool-arguments.js';
 import { failed, type Tool, type ToolResult } from './tool.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Remembers, through a crash, that a call was begun. */
 export interface CallJournal {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallToolResult, Client, Tool as RemoteTool } from '@modelcontextprotocol/client';
+import { MAX_TIMER_MS } from '@turnlane/agent';
 import { describeError, type Log } from '@turnlane/contracts';
 import { connect, isSessionGone, type ServerSettings } from './connect.js';
 
@@ -7,8 +8,6 @@ import { connect, isSessionGone, type ServerSettings } from './connect.js';
 const START_WAIT_MS = 5000;
 const CONNECT_TIMEOUT_MS = 60_000;
 const RETRY_AFTER_MS = 5000;
-/** The client insists on a limit, and the loop has its own. */
-const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** This process's connection to one server, made again whenever it is needed and gone. */
 export class McpServer {
@@ -34,8 +33,9 @@ export class McpServer {
   }
 
   async call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
+    // The client insists on a time limit, and the loop has its own.
     const callOn = (client: Client): Promise<CallToolResult> =>
-      client.callTool({ name, arguments: args }, { signal, timeout: NO_TIMEOUT_MS });
+      client.callTool({ name, arguments: args }, { signal, timeout: MAX_TIMER_MS });
     const client = await this.#connected();
     try {
       return await callOn(client);
