@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import module from 'node:module';
 
-const cli = new URL('../apps/cli/dist/index.js', import.meta.url);
+const cli = new URL('../apps/cli/dist/bundle/index.js', import.meta.url);
 const args = process.argv.slice(2);
 const startsStores = args[0] === 'up' && !args.includes('--help') && !args.includes('-h');
 

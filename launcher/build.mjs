@@ -10,7 +10,7 @@ const LOCKFILE = 'package-lock.json';
 const INSTALLED = 'node_modules/.package-lock.json';
 
 /** Its presence is what marks a copy of Turnlane as built. */
-const CLI_ENTRY = 'apps/cli/dist/index.js';
+const CLI_ENTRY = 'apps/cli/dist/bundle/index.js';
 
 const CONSOLE = 'apps/console';
 
@@ -71,6 +71,7 @@ async function compile(node, root, project) {
   await generateDatabaseClient(node, root);
   await step('Compiling', node, ['node_modules/ts7/bin/tsc', '-b', project], { cwd: root });
   await bundleConsole(node, root);
+  await bundleServices(node, root);
 }
 
 /** Whether `output` was written after each of `inputs`. */
@@ -86,6 +87,15 @@ async function bundleConsole(node, root) {
   await step('Bundling the control UI', node, ['node_modules/.bin/vite', 'build', CONSOLE, '--logLevel=warn'], {
     cwd: root,
   });
+}
+
+async function bundleServices(node, root) {
+  const script = 'apps/cli/bundle.mjs';
+  const compiled = ['apps', 'libs'].flatMap((folder) =>
+    readdirSync(join(root, folder)).map((project) => `${folder}/${project}/dist/.tsbuildinfo`),
+  );
+  if (isUpToDate(root, CLI_ENTRY, [...compiled, script, INSTALLED])) return;
+  await step('Bundling the services', node, [script], { cwd: root });
 }
 
 async function generateDatabaseClient(node, root) {

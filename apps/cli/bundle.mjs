@@ -1,0 +1,36 @@
+// Joins the compiled command line and what it imports into a few files. Otherwise most of a start goes on finding and
+// linking two thousand modules, and each process keeps what it learnt of them.
+import { relative } from 'node:path';
+import { build } from 'rolldown';
+
+const OUTPUT = `${import.meta.dirname}/dist/bundle`;
+
+/** Loaded only by a feature that is on, and either large or in need of files of their own. */
+const LEFT_OUT = [
+  /^@(agentclientprotocol|bull-board|discordjs|modelcontextprotocol|slack)\//,
+  /^@prisma\/client/,
+  /^(@anthropic-ai\/sdk|jiti|node-pg-migrate|openai)$/,
+];
+
+/** Lets a module find the files beside it, such as Lua scripts, migrations and workers. */
+const keepModuleUrls = {
+  name: 'keep-module-urls',
+  transform: {
+    filter: { code: 'import.meta.url' },
+    handler: (code, id) =>
+      code.replaceAll('import.meta.url', `new URL(${JSON.stringify(relative(OUTPUT, id))}, import.meta.url).href`),
+  },
+};
+
+await build({
+  input: `${import.meta.dirname}/dist/index.js`,
+  platform: 'node',
+  external: LEFT_OUT,
+  plugins: [keepModuleUrls],
+  output: { dir: OUTPUT, cleanDir: true, keepNames: true },
+  // Nest's optional packages, such as other transports, are not installed.
+  onLog(level, log, report) {
+    const isOptional = log.code === 'UNRESOLVED_IMPORT' && log.id.includes('/@nestjs/');
+    if (!isOptional && log.code !== 'INEFFECTIVE_CHUNK_OPTIMIZATION') report(level, log);
+  },
+});
