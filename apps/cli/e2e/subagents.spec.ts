@@ -49,6 +49,21 @@ beforeAll(async () => {
 afterEach(() => cluster.configure({}));
 afterAll(() => cluster.stop());
 
+it('erasing a session stops its subagents and erases them too', async () => {
+  tasks.set('secret one', () => 'a secret');
+  tasks.set('secret two', never);
+  await cluster.say(29, 'spawn secret one');
+  await telegram.waitForTexts(29, 2);
+  await cluster.say(29, 'spawn secret two');
+  const { aborted } = await atWork('secret two');
+
+  await cluster.operator('DELETE', 'sessions/agent:main:telegram:default:direct:29');
+  await aborted;
+  await cluster.drained();
+  for (const table of ['steps', 'child_sessions', 'decisions'])
+    expect(await cluster.query(`SELECT * FROM ${table} t WHERE t::text ~ 'secret|subagent'`)).toEqual([]);
+});
+
 describe('a subagent', () => {
   it('works in a fresh session, and only its parent speaks to the chat', async () => {
     tasks.set('count', () => 'seven');

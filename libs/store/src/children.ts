@@ -66,6 +66,11 @@ export class Children {
     return this.#where({ OR: [{ key: name }, { id: name }, { label: name }] }, RECENT);
   }
 
+  /** Of every kind and state, at any depth. */
+  async keysBelow(key: string): Promise<string[]> {
+    return (await this.#where({ ancestors: { has: key } })).map((child) => child.key);
+  }
+
   running(kind: Child['kind'], parentKey?: string): Promise<Child[]> {
     return this.#where({ kind, parentKey, state: 'running' });
   }

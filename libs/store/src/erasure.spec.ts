@@ -44,6 +44,18 @@ describe('retention', () => {
     expect([await stepsOf('agent:a:idle'), await stepsOf('agent:a:busy'), await calls()]).toEqual([[], [1, 2], 4]);
   });
 
+  it("deletes a child's row with its transcript, or by its age if it has none", async () => {
+    for (const key of ['agent:c:old', 'agent:c:unused', 'agent:c:new']) {
+      const family = { parentKey: 'agent:c:main', ancestors: ['agent:c:main'], agentId: 'c', kind: 'subagent' };
+      await store.children.add({ ...family, key, id: key, cause: key, label: key, origin: {}, options: {} });
+    }
+    await addStep('agent:c:old', daysAgo(40));
+    await database.pool.query("UPDATE child_sessions SET ended_at = $1 WHERE key <> 'agent:c:new'", [daysAgo(40)]);
+
+    await store.erasure.expireBefore(daysAgo(30));
+    expect(await store.children.keysBelow('agent:c:main')).toEqual(['agent:c:new']);
+  });
+
   it('forgets the key of an erased session, unless it has a setting or has been used since', async () => {
     const keys = ['agent:b:gone', 'agent:b:muted', 'agent:b:back'];
     for (const key of keys) await store.erasure.erase(key, +daysAgo(2) * 1000);

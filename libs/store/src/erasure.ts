@@ -22,6 +22,9 @@ export class Erasure {
         const { id, lastRoute } = await prisma.session.findUniqueOrThrow({ where: { key } });
         await deleteBelongings(prisma, key, lastRoute as Route | null);
         await deleteRecords(prisma, key);
+        // A child's row holds its task, and nothing will use its settings again.
+        const { count: wasChild } = await prisma.childSession.deleteMany({ where: { key } });
+        if (wasChild) await prisma.session.update({ where: { id }, data: { overrides: {} } });
         await prisma.$executeRaw`
           UPDATE sessions SET erased_length = length, last_route = NULL, last_message_at = NULL WHERE id = ${id}`;
         return (await prisma.step.deleteMany({ where: { sessionId: id } })).count;
@@ -42,8 +45,14 @@ export class Erasure {
         time,
       ),
     );
+    // A child that was ended before its first step has no transcript to expire with.
+    const unused = await this.queries.orm(
+      (prisma) => prisma.$queryRaw<{ key: string }[]>`
+        SELECT key FROM child_sessions LEFT JOIN sessions USING (key)
+        WHERE ended_at < ${time} AND coalesce(length, 0) = 0 LIMIT ${PAGE_SIZE}`,
+    );
     // Cut at that time and not now, so that a message which has only just arrived is still answered.
-    for (const { key } of idle) await this.erase(key, time.getTime() * 1000);
+    for (const { key } of [...idle, ...unused]) await this.erase(key, time.getTime() * 1000);
 
     for (let count = PAGE_SIZE; count === PAGE_SIZE;) {
       count = await this.queries.orm(
@@ -74,8 +83,10 @@ async function deleteBelongings(prisma: Orm, sessionKey: string, route: Route | 
   await prisma.$executeRaw`
     DELETE FROM dead_letters WHERE key = ${sessionKey} OR (lane = 'inbound' AND key = ${conversation})
       OR strpos(entry, ${`"sessionKey":${JSON.stringify(sessionKey)}`}) > 0`;
+  // A command's result may hold its text. Its reply has the same id.
+  await prisma.$executeRaw`
+    DELETE FROM command_results WHERE id IN (SELECT entry_id FROM answers WHERE session_key = ${sessionKey})`;
   await prisma.approval.deleteMany({ where: { sessionKey } });
-  await prisma.handoffRequest.deleteMany({ where: { sessionKey } });
   await prisma.handoffRequest.deleteMany({ where: { sessionKey } });
   await prisma.shellJob.deleteMany({ where: { sessionKey } });
   // Only the media library can reach a file in a bucket, and it deletes whatever has expired.

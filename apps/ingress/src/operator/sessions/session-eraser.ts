@@ -20,21 +20,34 @@ export class SessionEraser {
     private readonly signals: Signals,
   ) {}
 
-  /** Resolves to how many steps are gone. */
+  /** Erases a session with its subagents and ACP sessions, and resolves to how many steps are gone. */
   async erase(key: string): Promise<number> {
-    const { nowUs } = await this.lanes.extent(SESSION, key);
-    const steps = await this.store.erasure.erase(key, nowUs);
-    await this.signals.send('session-changed', key);
+    const { children, erasure } = this.store;
+    const cuts = new Map<string, number>();
+    let steps = 0;
+    // Children first, so that none reports to a session that is already erased. Any that began meanwhile follow.
+    for (let keys = [...(await children.keysBelow(key)), key]; keys.length > 0; keys = await children.keysBelow(key)) {
+      for (const member of keys) {
+        const { nowUs } = await this.lanes.extent(SESSION, member);
+        steps += await erasure.erase(member, nowUs);
+        await this.signals.send('session-changed', member);
+        cuts.set(member, nowUs);
+      }
+    }
 
     // The services record a decision for each turn and reply that the erasure stops, and those must go too.
-    for (let waitedMs = 0; waitedMs < MAX_WAIT_MS; waitedMs += POLL_MS) {
-      const { entries } = await peek(this.lanes, SESSION, key, 1);
-      if (entries.every(({ appendedAtUs }) => appendedAtUs > nowUs)) break;
-      await sleep(POLL_MS);
-    }
+    await Promise.all([...cuts].map(([member, cutAtUs]) => this.#untilStopped(member, cutAtUs)));
     await sleep(SETTLE_MS);
-    await this.store.erasure.eraseRecords(key);
+    for (const member of cuts.keys()) await erasure.eraseRecords(member);
     await this.media.deleteExpired();
     return steps;
+  }
+
+  async #untilStopped(key: string, cutAtUs: number): Promise<void> {
+    for (let waitedMs = 0; waitedMs < MAX_WAIT_MS; waitedMs += POLL_MS) {
+      const { entries } = await peek(this.lanes, SESSION, key, 1);
+      if (entries.every(({ appendedAtUs }) => appendedAtUs > cutAtUs)) return;
+      await sleep(POLL_MS);
+    }
   }
 }

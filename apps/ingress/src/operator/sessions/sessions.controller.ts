@@ -97,7 +97,7 @@ export class SessionsController {
   }
 
   @Delete(':key')
-  @Returns({ summary: 'Stop it, and erase all that is stored of it but its settings', schema: erasureSchema })
+  @Returns({ summary: 'Stop it and its children, and erase all of them but its settings', schema: erasureSchema })
   async erase(@SessionKey() key: string): Promise<z.infer<typeof erasureSchema>> {
     // A group in which the agent has never been asked has pending history and decisions, but no session yet.
     const decisions = await this.store.messageRecords.decisions({ sessionKey: key, lagMs: 0, limit: 1 });
