@@ -69,13 +69,14 @@ it('counts stages, runs, tokens, cost, deliveries and decisions, and names no ch
 
 it('shows the backlog of a service that has no replica', async () => {
   await workers.kill();
-  await cluster.say(HELD, 'anyone there?');
+  for (const text of ['hello?', 'anyone there?']) await cluster.say(HELD, text);
   await eventually(
     'the entry to age',
     async () => (await scrape(front))['lane_oldest_entry_age_seconds{lane="inbound"}'] > 0.05,
   );
   expect(await scrape(front)).toMatchObject({
     'lane_backlog{lane="inbound"}': 1,
+    'lane_entries{lane="inbound"}': 2,
     'lane_backlog{lane="session"}': 0,
     'lane_oldest_entry_age_seconds{lane="session"}': 0,
   });

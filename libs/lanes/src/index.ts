@@ -1,4 +1,4 @@
-export { type Backlog, backlogOf, searchBacklog } from './backlog.js';
+export { type Backlog, backlogOf, countEntries, searchBacklog } from './backlog.js';
 export { type ConsumerOptions, LaneConsumer } from './consumer.js';
 export { Counters } from './counters.js';
 export { EventLogs } from './event-logs.js';

@@ -1,5 +1,5 @@
 import { LANE_KINDS } from '@turnlane/contracts';
-import { type Backlog, backlogOf, type Lanes, memoryShare } from '@turnlane/lanes';
+import { type Backlog, backlogOf, countEntries, type Lanes, memoryShare } from '@turnlane/lanes';
 import { countDeadLetters, type Store } from '@turnlane/store';
 import { Gauge, Registry } from 'prom-client';
 import { catchError, firstValueFrom, from, of, timeout } from 'rxjs';
@@ -26,20 +26,25 @@ export async function readStoreMetrics(lanes: Lanes, store: Store): Promise<Regi
   if (redis) {
     gauge('redis_memory_ratio', [], 'Share of maxmemory in use on the fullest master.').set(redis.memory);
     const counts = gauge('lane_backlog', ['lane'], 'Conversations or sessions with unfinished work.');
+    const depths = gauge('lane_entries', ['lane'], 'Unfinished entries in those conversations or sessions.');
     const ages = gauge('lane_oldest_entry_age_seconds', ['lane'], 'Age of the oldest unfinished work.');
     for (const [index, { name: lane }] of LANE_KINDS.entries()) {
-      const { lanes: count, oldestAt = Infinity } = redis.backlogs[index]!;
+      const { lanes: count, entries, oldestAt = Infinity } = redis.backlogs[index]!;
       counts.set({ lane }, count);
+      depths.set({ lane }, entries);
       ages.set({ lane }, Math.max(0, Date.now() - oldestAt) / 1000);
     }
   }
   return registry;
 }
 
-async function readRedis(lanes: Lanes): Promise<{ memory: number; backlogs: Backlog[] }> {
+async function readRedis(lanes: Lanes): Promise<{ memory: number; backlogs: (Backlog & { entries: number })[] }> {
   const [memory, ...backlogs] = await Promise.all([
     memoryShare(lanes.redis),
-    ...LANE_KINDS.map((kind) => backlogOf(lanes, kind)),
+    ...LANE_KINDS.map(async (kind) => {
+      const backlog = await backlogOf(lanes, kind);
+      return { ...backlog, entries: backlog.lanes && (await countEntries(lanes, kind, backlog.lanes)) };
+    }),
   ]);
   return { memory, backlogs };
 }
