@@ -25,6 +25,11 @@ afterAll(async () => {
   await Promise.all([slack, socketSlack, discord].map((fake) => fake.stop()));
 });
 
+it('shows each account as connected, by webhook or by socket', () =>
+  eventually('every account', async () =>
+    (await (await cluster.operator('GET', 'channels')).json()).every(({ isConnected }) => isConnected),
+  ));
+
 let deliveries = 0;
 /** Posts to each replica in turn. */
 const post = (request) =>

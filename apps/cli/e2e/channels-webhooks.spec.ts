@@ -76,13 +76,28 @@ describe('WhatsApp', () => {
   it('goes on beside an account whose token is refused, and whose reply waits for it', async () => {
     const user = userNumbered(1005);
     await refusing.deliver(nextUrl('whatsapp/refusing'), refusing.webhook(refusing.message(user, 'waiting')));
-    await eventually('a refusal', () => refusing.refusedTokens > 0);
+    await cluster.drained(['inbound', 'session']);
+    const accounts = await (await cluster.operator('GET', 'channels')).json();
+    expect(accounts.filter(({ isConnected }) => !isConnected)).toMatchObject([
+      { accountId: 'refusing', lastError: { message: expect.any(String) } },
+    ]);
     await toWhatsApp(meta.message(user, 'still here'));
     expect(await replies(meta, user)).toEqual(['re: still here']);
     expect(refusing.posted).toEqual([]);
     refusing.credentials.accessToken = 'refused-token';
     expect(await replies(refusing, user)).toEqual(['re: waiting']);
   });
+});
+
+it('acknowledges and records a body that is too large, if its signature or token is right', async () => {
+  const huge = 'x'.repeat(4 * 2 ** 20);
+  const signed = meta.webhook(meta.message(userNumbered(1001), huge));
+  const forged = { ...signed, body: Buffer.concat([signed.body, Buffer.from(' ')]) };
+  expect(await meta.deliver(nextUrl('whatsapp/default'), forged)).toBe(413);
+  expect(await meta.deliver(nextUrl('whatsapp/default'), signed)).toBe(200);
+  expect(await toTeams(teams.message('personal', 'a:0', huge))).toBe(200);
+  const recorded = await cluster.query("SELECT channel FROM decisions WHERE reason = 'over_limit' ORDER BY at");
+  expect(recorded).toEqual([{ channel: 'whatsapp' }, { channel: 'msteams' }]);
 });
 
 describe('Teams', () => {

@@ -1,6 +1,8 @@
+import type { IncomingMessage } from 'node:http';
 import { finished } from 'node:stream/promises';
 import { type ArgumentsHost, Catch, HttpException, HttpStatus } from '@nestjs/common';
 import { BaseExceptionFilter } from '@nestjs/core';
+import type { WebhookReceiver } from '@turnlane/contracts';
 import { ChannelAccounts, MAX_BODY_BYTES } from '@turnlane/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Intake } from './intake.js';
@@ -8,10 +10,12 @@ import { Intake } from './intake.js';
 type Request = FastifyRequest<{ Params: { channel?: string; accountId?: string } }>;
 
 const TOO_LARGE = `The body is over ${MAX_BODY_BYTES / 2 ** 20} MB.`;
+/** Anyone can make us read this much before a signature is found wrong. */
+const MAX_CHECKED_BYTES = 8 * MAX_BODY_BYTES;
 
 /**
- * A platform delivers a refused webhook again and again, so one that is too large is acknowledged and recorded if its
- * headers alone prove where it is from. A signature over the body proves nothing, since the body is never kept.
+ * A platform delivers a refused webhook again and again, so one that is too large is acknowledged and recorded if it
+ * proves where it is from: by its headers, or by a signature that is checked as the body passes.
  */
 @Catch(HttpException)
 export class OversizedWebhooks extends BaseExceptionFilter {
@@ -32,13 +36,20 @@ export class OversizedWebhooks extends BaseExceptionFilter {
     );
   }
 
-  async #setAside({ params: { channel = '', accountId = '' }, headers, raw }: Request): Promise<boolean> {
+  async #setAside({ params: { channel = '', accountId = '' }, raw }: Request): Promise<boolean> {
     const account = this.accounts.find({ channel, accountId });
     const webhook = account && (await this.accounts.adapterOf(account)).webhook;
-    if (!webhook || !(await webhook.verify({ headers, body: Buffer.alloc(0) }))) return false;
+    if (!webhook || !(await isGenuine(webhook, raw))) return false;
     // A sender that is cut off while it writes never reads the answer.
     await finished(raw.resume());
     await this.intake.setAside(account.settings, TOO_LARGE);
     return true;
   }
+}
+
+async function isGenuine(webhook: WebhookReceiver, request: IncomingMessage): Promise<boolean> {
+  const { headers } = request;
+  if (!webhook.verifyStream) return webhook.verify({ headers, body: Buffer.alloc(0) });
+  // Only a body with a stated length is refused before any of it has been read.
+  return Number(headers['content-length']) <= MAX_CHECKED_BYTES && webhook.verifyStream(headers, request);
 }

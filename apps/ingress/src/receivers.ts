@@ -1,14 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { type ChannelAdapter, describeError, type NativeCommand, OutageError } from '@turnlane/contracts';
+import {
+  type AcceptEvents,
+  type ChannelAdapter,
+  describeError,
+  type NativeCommand,
+  OutageError,
+} from '@turnlane/contracts';
 import { Leases, pause } from '@turnlane/lanes';
 import { type Account, ChannelAccounts, ChannelActivity, LiveSettings, Logger, Plugins } from '@turnlane/runtime';
 import { Intake } from './intake.js';
 
 const FIRST_PAUSE_MS = 500;
 const MAX_PAUSE_MS = 30_000;
-/** An attempt that has not failed within this is taken to have connected. */
-const TIME_TO_FAIL_MS = 15_000;
 
 /** Registers each account with its platform and, where it has a poll or a socket, runs that under a lease. */
 @Injectable()
@@ -31,7 +35,7 @@ export class Receivers implements OnApplicationBootstrap, OnModuleDestroy {
     for (const account of this.accounts.all()) {
       const adapter = await this.accounts.adapterOf(account).catch((error: unknown) => this.#report(account, error));
       if (!adapter) continue;
-      if (adapter.register) this.#tasks.push(this.#persist(account, () => this.#register(account, adapter)));
+      this.#tasks.push(this.#persist(account, () => this.#register(account, adapter)));
       if (adapter.listen) this.#tasks.push(this.#persist(account, () => this.#listen(account, adapter)));
     }
   }
@@ -43,6 +47,7 @@ export class Receivers implements OnApplicationBootstrap, OnModuleDestroy {
 
   #report({ settings: { channel, accountId } }: Account, error: unknown): undefined {
     this.log.error({ channel, accountId }, `The account cannot be set up, and stays off: ${describeError(error)}`);
+    this.activity.failed({ channel, accountId }, describeError(error));
   }
 
   /** Once, and again whenever the configuration changes the account's command menu. */
@@ -53,6 +58,7 @@ export class Receivers implements OnApplicationBootstrap, OnModuleDestroy {
       const menu = this.plugins.commandRegistry.menu(this.accounts.find(account.settings) ?? account, settings.config);
       if (!isDeepStrictEqual(menu, offered)) await adapter.register?.(menu, signal);
       offered = menu;
+      if (!adapter.listen) this.activity.connected(account.settings);
       await this.settings.replacementOf(settings, signal);
     }
   }
@@ -64,13 +70,11 @@ export class Receivers implements OnApplicationBootstrap, OnModuleDestroy {
       limit: 1,
       isWanted: () => !stopped.aborted,
     };
+    const accept: AcceptEvents = async (events) => void (await this.intake.accept(settings, events));
     while (!stopped.aborted) {
-      await this.leases.holding(lease, async (lost) =>
-        adapter.listen?.(
-          async (events) => void (await this.intake.accept(settings, events)),
-          AbortSignal.any([stopped, lost]),
-        ),
-      );
+      await this.leases
+        .holding(lease, async (lost) => adapter.listen?.(accept, AbortSignal.any([stopped, lost])))
+        .finally(() => this.activity.disconnected(settings));
     }
   }
 
@@ -89,7 +93,7 @@ export class Receivers implements OnApplicationBootstrap, OnModuleDestroy {
         );
         // After a good stretch this is a new fault. An outage of our own is no reason to spare the platform.
         if (performance.now() - startedAt > MAX_PAUSE_MS || error instanceof OutageError) pauseMs = FIRST_PAUSE_MS;
-        this.activity.failed({ channel, accountId }, describeError(error), { downForMs: pauseMs + TIME_TO_FAIL_MS });
+        this.activity.failed({ channel, accountId }, describeError(error));
         await pause(pauseMs, signal);
       }
     }

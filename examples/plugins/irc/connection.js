@@ -36,13 +36,14 @@ export class Connection {
   }
 
   /** Resolves once `signal` has ended it, and rejects if anything else did. */
-  async run(onMessage, signal) {
+  async run({ onConnected, onMessage }, signal) {
     const client = this.#client;
     const ended = Promise.withResolvers();
     const fail = (reason) => ended.reject(new Error(reason));
     client.on('registered', () => {
       for (const channel of this.#channels) client.join(channel);
       this.#isRegistered = true;
+      onConnected();
     });
     client.on('message', (line) => {
       const message = toMessage(line, client);

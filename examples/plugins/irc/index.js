@@ -28,12 +28,12 @@ export default function irc(api) {
       rateLimit: { account: { messages: 1, perSeconds: 2 } },
       sendsThroughListener: true,
     },
-    connect: async (account) => adapterFor(account, api.logger),
+    connect: async (account, host) => adapterFor(account, host, api.logger),
   });
 }
 
 /** @returns {import('turnlane/plugin').ChannelAdapter} */
-function adapterFor(account, logger) {
+function adapterFor(account, host, logger) {
   const { nick, join = [], groups } = account;
   const channels = [...new Set([...join, ...Object.keys(groups).filter((name) => name !== '*')])];
   const wrong = [nick, ...channels].find((name) => !isName(name));
@@ -44,7 +44,8 @@ function adapterFor(account, logger) {
   return {
     listen(accept, signal) {
       connection = new Connection(account, channels, logger);
-      return connection.run((message) => inbox.add({ kind: 'message', message }, accept), signal);
+      const onMessage = (message) => inbox.add({ kind: 'message', message }, accept);
+      return connection.run({ onConnected: () => host.noteConnected(), onMessage }, signal);
     },
     send: ({ conversationId }, part) => connection.say(conversationId, part),
     probe: async () => connection.nick(),

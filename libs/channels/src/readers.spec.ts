@@ -21,7 +21,11 @@ const parsed = (schema, read) => (json) => {
   return data && read(data);
 };
 const bot = { id: '9', name: 'bot' };
-const directory = { bot: async () => ({ ...bot, userId: 'U9', botId: 'B9' }), nameOf: async (id) => id };
+const directory = {
+  bot: async () => ({ ...bot, userId: 'U9', botId: 'B9' }),
+  chatTypeOf: async () => 'channel',
+  nameOf: async (id) => id,
+};
 const person = { id: '175928847299117063', username: 'ada', global_name: 'Ada' };
 const post = {
   id: person.id,

@@ -22,3 +22,8 @@ export function failedSend(exchange: Exchange, description = 'with no descriptio
   if (status === 401 || status === 408) return { kind: 'retry', reason };
   return { kind: status >= 400 && status < 500 ? 'rejected' : 'unknown', reason };
 }
+
+/** For a step that shows nothing in the chat, such as an upload: whatever became of it, it is safe to repeat. */
+export function unposted(failure: FailedSend): FailedSend {
+  return failure.kind === 'unknown' ? { kind: 'retry', reason: failure.reason } : failure;
+}

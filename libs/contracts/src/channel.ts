@@ -17,6 +17,9 @@ export type ChannelEvent =
 /** Resolves once the events are durable. Only then may the platform be told that they arrived. */
 export type AcceptEvents = (events: ChannelEvent[]) => Promise<void>;
 
+/** Before a user's id, it names the direct chat with that user. */
+export const USER_PREFIX = 'user:';
+
 export type Dialect = 'plain' | 'markdown' | 'telegram' | 'slack' | 'discord' | 'whatsapp' | 'signal' | 'teams';
 
 /** One platform message's worth of a reply. */
@@ -113,8 +116,10 @@ export interface ChannelCapabilities {
   readonly menuSendsText?: boolean;
   /** Commands whose names the platform keeps for itself, and what its menu calls them. */
   readonly nativeNames?: Readonly<Record<string, string>>;
-  /** Whether the adapter has `sendFile`, and whether a file can be a voice note. Unset is neither. */
-  readonly files?: 'attachments' | 'voice-notes';
+  /** Whether the adapter has `sendFile`, and whether that takes images alone, any file, or voice notes too. */
+  readonly files?: 'images' | 'attachments' | 'voice-notes';
+  /** Whether a direct chat has an id other than its user's. The adapter then takes `user:<id>` for a conversation's. */
+  readonly opensDirectChats?: boolean;
   /** How long the platform may deliver a message again. */
   readonly redeliveryWindowMs: number;
   readonly edits: boolean;
@@ -140,6 +145,8 @@ export interface ChannelHost {
   /** This account's durable memory, which all replicas share. Both reject while the database is down. */
   recall(name: string): Promise<string | undefined>;
   remember(name: string, value: string, lifetimeMs?: number): Promise<void>;
+  /** Call it in `listen` once the platform has answered. The account shows as connected until `listen` ends. */
+  noteConnected(): void;
   readonly log: Log;
 }
 

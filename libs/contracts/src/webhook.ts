@@ -9,6 +9,8 @@ export interface RawWebhook {
 export interface WebhookReceiver {
   /** Checks the platform's signature or secret, in constant time. It rejects only if it cannot check for now. */
   verify(request: RawWebhook): boolean | Promise<boolean>;
+  /** For a platform that signs the body: the same check, of one that is too large to keep. */
+  verifyStream?(headers: RawWebhook['headers'], body: AsyncIterable<Buffer>): Promise<boolean>;
   /** Never throws because of what the request holds. */
   parse(request: RawWebhook): Promise<ChannelEvent[]>;
   /** The plain text that a verified request wants for an answer, such as a challenge. Unset, the answer is empty. */

@@ -63,7 +63,28 @@ describe('alerts go', () => {
     [{ target: 'telegram', to: 9, accountId: 'gone' }, last, undefined],
   ])('under %j, last in %j, to %s', (heartbeat, lastRoute, conversationId) => {
     const settings = settingsWith(heartbeat, { commands: { ownerAllowFrom: ['telegram:7', 'telegram:8'] } });
-    expect(heartbeatRoute(settings.defaultAgent, lastRoute, settings)?.conversationId).toBe(conversationId);
+    expect(heartbeatRoute(settings.defaultAgent, lastRoute, settings, () => false)?.conversationId).toBe(
+      conversationId,
+    );
+  });
+
+  it.each([
+    [{ target: 'owner' }, { chatType: 'direct', conversationId: 'user:7' }],
+    [
+      { target: 'telegram', to: 'user:9' },
+      { chatType: 'direct', conversationId: 'user:9' },
+    ],
+    [
+      { target: 'telegram', to: 'channel:9' },
+      { chatType: 'channel', conversationId: '9' },
+    ],
+    [
+      { target: 'telegram', to: 'telegram:group:-9:topic:5' },
+      { chatType: 'group', conversationId: '-9', threadId: '5' },
+    ],
+  ])('under %j, where direct chats must be opened, to %j', (heartbeat, route) => {
+    const settings = settingsWith(heartbeat, { commands: { ownerAllowFrom: ['telegram:7'] } });
+    expect(heartbeatRoute(settings.defaultAgent, last, settings, () => true)).toMatchObject(route);
   });
 });
 

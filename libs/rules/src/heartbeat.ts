@@ -1,4 +1,4 @@
-import type { AgentSettings, Route, Settings } from '@turnlane/contracts';
+import { type AgentSettings, type Route, type Settings, USER_PREFIX } from '@turnlane/contracts';
 import { wallTime } from './clock.js';
 import { mainSessionKey } from './session-key.js';
 
@@ -10,6 +10,8 @@ const DEFAULT_PROMPT =
   'Read HEARTBEAT.md if it exists (workspace context). Follow it strictly. Do not infer or repeat old tasks from prior chats. If nothing needs attention, reply HEARTBEAT_OK.';
 /** A heading, or a list item with or without a check box and with no text. */
 const SAYS_NOTHING = /^(#{1,6}(\s.*)?|([-*+]|\d+[.)])\s*(\[[ xX]?\])?)?$/;
+const OWNER = /^([^:]+):(?:user:)?(.+)$/;
+const ADDRESS = /^(?:(user|group|channel):)?(.*?)(?::(?:topic|thread):(.+))?$/s;
 
 /** Those with a block of their own, or else the default agent. */
 export function beatingAgents({ agents, defaultAgent }: Settings): AgentSettings[] {
@@ -53,15 +55,20 @@ export function heartbeatRoute(
   { heartbeat }: AgentSettings,
   lastRoute: Route | undefined,
   settings: Settings,
+  opensDirectChats: (channel: string) => boolean,
 ): Route | undefined {
   const { target, accountId, to = '' } = heartbeat;
   if (target === 'none') return undefined;
   if (target === 'last') return lastRoute;
 
-  const [, channel = target, address = to] =
-    (target === 'owner' && /^([^:]+):(.+)$/.exec(settings.config.commands.ownerAllowFrom[0] ?? '')) || [];
-  const [conversationId = '', threadId] = address.split(/:(?:topic|thread):/);
-  return settings.account(channel, accountId) && { channel, accountId, chatType: 'direct', conversationId, threadId };
+  const owner = target === 'owner' ? OWNER.exec(settings.config.commands.ownerAllowFrom[0] ?? '') : null;
+  const channel = owner?.[1] ?? target;
+  if (!settings.account(channel, accountId)) return undefined;
+  const address = owner ? USER_PREFIX + owner[2] : to.startsWith(`${channel}:`) ? to.slice(channel.length + 1) : to;
+  const [, kind, id = '', threadId] = ADDRESS.exec(address)!;
+  const conversationId = kind === 'user' && opensDirectChats(channel) ? USER_PREFIX + id : id;
+  const chatType = kind === 'group' || kind === 'channel' ? kind : 'direct';
+  return { channel, accountId, chatType, conversationId, threadId };
 }
 
 /** `said` is the reply without its control tokens. */

@@ -3,6 +3,7 @@ import { findChannel } from '@turnlane/channels';
 import type { AccountSettings, Channel, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
 import { Relay } from '@turnlane/lanes';
 import { Store } from '@turnlane/store';
+import { ChannelActivity } from './channel-activity.js';
 import { LiveSettings } from './config/live-settings.js';
 import { Logger } from './logger.js';
 import { throughListener } from './relayed-adapter.js';
@@ -25,6 +26,7 @@ export class ChannelAccounts implements OnApplicationShutdown {
     private readonly streams: ReplyStreams,
     private readonly relay: Relay,
     private readonly store: Store,
+    private readonly activity: ChannelActivity,
     private readonly log: Logger,
   ) {}
 
@@ -51,17 +53,18 @@ export class ChannelAccounts implements OnApplicationShutdown {
   }
 
   async #connect({ settings, channel }: Account, accountKey: string): Promise<ChannelAdapter> {
-    const adapter = await channel.connect(settings, this.#hostFor(channel, accountKey));
+    const adapter = await channel.connect(settings, this.#hostFor({ settings, channel }, accountKey));
     return channel.capabilities.sendsThroughListener ? throughListener(adapter, this.relay, accountKey) : adapter;
   }
 
-  #hostFor({ capabilities }: Account['channel'], accountKey: string): ChannelHost {
+  #hostFor({ settings, channel: { capabilities } }: Account, accountKey: string): ChannelHost {
     const { channelState } = this.store;
     return {
       publish: (route, part) =>
         capabilities.clientsFetchReplies === 'as-stream' ? this.streams.add(route, part) : this.feeds.add(part),
       recall: (name) => channelState.get(`${accountKey}:${name}`),
       remember: (name, value, lifetimeMs) => channelState.set({ key: `${accountKey}:${name}`, value, lifetimeMs }),
+      noteConnected: () => this.activity.connected(settings),
       log: this.log,
     };
   }

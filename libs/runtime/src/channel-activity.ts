@@ -3,6 +3,8 @@ import { type Lanes, rethrowFromRedis } from '@turnlane/lanes';
 import type { Logger } from './logger.js';
 
 const LIFETIME_MS = 30 * 24 * 60 * 60_000;
+/** A few shares long, so that it lapses soon after its replica has died. */
+const CONNECTED_FOR_MS = 4000;
 const MAX_ERROR_LENGTH = 1000;
 
 type AccountRef = Pick<Route, 'channel' | 'accountId'>;
@@ -13,13 +15,14 @@ export interface Activity {
   lastIn?: { readonly at: number; readonly message: InboundMessage };
   lastOutAt?: number;
   lastError?: { readonly at: number; readonly message: string };
-  /** The account counts as unable to receive until then. */
-  downUntil?: number;
+  /** Renewed by the replicas on which the account can receive. */
+  connectedUntil?: number;
 }
 
 /** What last happened on each account. It is noted in memory, at no cost to a message, and shared every second. */
 export class ChannelActivity {
   #unshared = new Map<string, Activity>();
+  readonly #connected = new Map<string, AccountRef>();
 
   constructor(
     private readonly lanes: Lanes,
@@ -34,14 +37,22 @@ export class ChannelActivity {
     this.#noteOn(account).lastOutAt = Date.now();
   }
 
-  failed(account: AccountRef, error: string, { downForMs }: { downForMs?: number } = {}): void {
-    const note = this.#noteOn(account);
-    note.lastError = { at: Date.now(), message: this.log.mask(error).slice(0, MAX_ERROR_LENGTH) };
-    if (downForMs) note.downUntil = Date.now() + downForMs;
+  failed(account: AccountRef, error: string): void {
+    this.#noteOn(account).lastError = { at: Date.now(), message: this.log.mask(error).slice(0, MAX_ERROR_LENGTH) };
+  }
+
+  connected(account: AccountRef): void {
+    this.#connected.set(keyOf(account), account);
+  }
+
+  disconnected(account: AccountRef): void {
+    this.#connected.delete(keyOf(account));
   }
 
   async share(): Promise<void> {
     const { redis } = this.lanes;
+    for (const account of this.#connected.values())
+      this.#noteOn(account).connectedUntil = Date.now() + CONNECTED_FOR_MS;
     const notes = this.#unshared;
     this.#unshared = new Map();
     const writes = [...notes].flatMap(([key, note]) => {

@@ -12,6 +12,7 @@ export class MemoryHost implements ChannelHost {
   };
   /** While this is set, whatever needs the database rejects. */
   isDown = false;
+  hasConnected = false;
   readonly #memory = new Map<string, { value: string; expiresAt: number }>();
 
   publish(route: Route, part: OutboundPart): Promise<void> {
@@ -27,6 +28,10 @@ export class MemoryHost implements ChannelHost {
 
   remember(name: string, value: string, lifetimeMs = Infinity): Promise<void> {
     return this.#query(() => void this.#memory.set(name, { value, expiresAt: Date.now() + lifetimeMs }));
+  }
+
+  noteConnected(): void {
+    this.hasConnected = true;
   }
 
   #query<Result>(run: () => Result): Promise<Result> {

@@ -25,6 +25,9 @@ export class WebFiles {
     const maxBytes = Math.floor(account.settings.mediaMaxMb * MB);
     const { bytes, type } = await fetchPublic(url, { policy: settings.config.network.ssrfPolicy, maxBytes, signal });
     const name = posix.basename(new URL(url).pathname) || 'file';
-    return this.library.keep({ name, mimeType: (await sniff(bytes)) ?? type.essence, bytes }, sessionKey);
+    const mimeType = (await sniff(bytes)) ?? type.essence;
+    if (account.channel.capabilities.files === 'images' && !mimeType.startsWith('image/'))
+      throw new Error(`The ${route.channel} channel takes no files but images.`);
+    return this.library.keep({ name, mimeType, bytes }, sessionKey);
   }
 }

@@ -32,10 +32,10 @@ export class Voices {
     private readonly log: Logger,
   ) {}
 
-  /** Undefined if no provider is configured, or if the channel takes no files. */
+  /** Undefined if no provider is configured, or if the channel takes no audio. */
   for(occasion: Occasion, files: ChannelCapabilities['files']): Voice | undefined {
     const { tts } = occasion.agent;
-    if (!files || (!tts.provider && Object.keys(tts.providers).length === 0)) return undefined;
+    if (!files || files === 'images' || (!tts.provider && Object.keys(tts.providers).length === 0)) return undefined;
     const settings = speechSettingsOf(tts, occasion.overrides, occasion.settings.config);
     const { speaker } = settings;
     if (!speaker) return undefined;

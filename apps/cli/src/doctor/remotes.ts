@@ -46,7 +46,7 @@ async function checkModel(model: ModelSettings): Promise<Finding> {
 export async function checkChannels({ accounts }: Settings, log: Log): Promise<Finding[]> {
   // A probe keeps and publishes nothing, so it needs no store.
   const nothing = (): Promise<undefined> => Promise.resolve(undefined);
-  const host: ChannelHost = { publish: nothing, recall: nothing, remember: nothing, log };
+  const host: ChannelHost = { publish: nothing, recall: nothing, remember: nothing, noteConnected() {}, log };
   return (await Promise.all(accounts.map((account) => checkAccount(account, host)))).flat();
 }
 

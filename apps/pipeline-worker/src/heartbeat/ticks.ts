@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { normaliseMessage } from '@turnlane/channels';
+import { findChannel, normaliseMessage } from '@turnlane/channels';
 import { type AgentSettings, type Reason, type Route, SESSION, type Turn } from '@turnlane/contracts';
 import { inSpan, LaneClient, Lanes, type Tick } from '@turnlane/lanes';
 import {
@@ -55,7 +55,7 @@ export class Ticks {
 
   async #turnOf(agent: AgentSettings, id: string, notes: readonly string[]): Promise<Turn> {
     const lastRoute = await this.store.sessionControls.lastRoute(heartbeatSessions(agent).home);
-    const route = heartbeatRoute(agent, lastRoute, this.settings.current);
+    const route = heartbeatRoute(agent, lastRoute, this.settings.current, opensDirectChats);
     const metadata = { hasRoute: String(route !== undefined) };
     const { channel, accountId, ...chat } = route ?? NOWHERE;
     const written = { ...chat, messageId: id, senderId: HEARTBEAT_SENDER, Body: heartbeatText(agent, notes), metadata };
@@ -74,4 +74,8 @@ export class Ticks {
     await this.decisions.record({ entryId: id, messageId: id, sessionKey: heartbeatSessions(agent).runsIn }, reason);
     await this.store.heartbeats.recordOutcome(agent.id, id, reason);
   }
+}
+
+function opensDirectChats(channel: string): boolean {
+  return findChannel(channel)?.capabilities.opensDirectChats === true;
 }

@@ -104,6 +104,12 @@ describe('a slash command', () => {
 });
 
 describe("Discord's gateway", () => {
+  it('counts as connected once it has opened a session', async () => {
+    expect(host.hasConnected).toBe(false);
+    await listen();
+    await eventually('the note', () => host.hasConnected);
+  });
+
   it('is resumed after a hand-over and after a cut, from what was stored', async () => {
     await listen();
     discord.say('10', '1', 'one');
@@ -201,6 +207,14 @@ describe('writing to Discord', () => {
       expect(discord.texts('10')).toEqual([text, text]);
     },
   );
+
+  it('opens the direct chat with a user, and asks to retry if that goes unanswered', async () => {
+    const route = { ...ROUTE, conversationId: 'user:1' };
+    discord.loseNextAnswer(/@me\/channels/);
+    expect((await adapter.send(route, PART)).kind).toBe('retry');
+    expect((await adapter.send(route, PART)).kind).toBe('sent');
+    expect(discord.texts('71')).toEqual(['hello']);
+  });
 
   it('quotes, types and deletes', async () => {
     const { messageId } = await adapter.send(ROUTE, { ...PART, quoteMessageId: '5' });

@@ -1,7 +1,8 @@
 import type { AccountSettings, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
+import { reachingUsers } from '../direct-chats.js';
 import { publishCommands } from './commands.js';
 import { identify } from './directory.js';
-import { outboundCalls } from './outbound.js';
+import { openChat, outboundCalls } from './outbound.js';
 import { RestApi } from './rest-api.js';
 
 const DEFAULT_API_ROOT = 'https://discord.com/api';
@@ -10,7 +11,7 @@ export function connectDiscord(settings: AccountSettings, host: ChannelHost): Ch
   const { token = '', apiRoot = DEFAULT_API_ROOT } = settings;
   const api = new RestApi(apiRoot, token);
   return {
-    ...outboundCalls(api),
+    ...reachingUsers(outboundCalls(api), (userId) => openChat(api, userId)),
     async listen(accept, signal) {
       const { listenOnGateway } = await import('./listener.js');
       return listenOnGateway(api, host, accept, signal);

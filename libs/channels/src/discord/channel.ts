@@ -10,6 +10,7 @@ export const discord: Channel<AccountSettings> = {
     nativeCommands: 'default',
     nativeNames: { tts: 'voice' },
     files: 'attachments',
+    opensDirectChats: true,
     // Also how far back missed messages are fetched, so that any which come twice are still known.
     redeliveryWindowMs: 24 * 60 * 60 * 1000,
     edits: true,

@@ -51,7 +51,7 @@ export async function listenOnGateway(
     const cursor = await Cursor.load(host, bot.id);
     const options = { api, cursor, accept, directory: new Directory(bot, api), log: host.log };
     await cursor.keepSaved(async () => {
-      for (; ; await sleep(RECONNECT_PAUSE_MS, undefined, { signal })) await holdConnection(options, signal);
+      for (; ; await sleep(RECONNECT_PAUSE_MS, undefined, { signal })) await holdConnection(options, host, signal);
     });
   } catch (error) {
     if (!signal.aborted) throw error;
@@ -59,7 +59,7 @@ export async function listenOnGateway(
 }
 
 /** Resolves when a connection has ended in a way that the next one can mend. */
-async function holdConnection(options: FeedOptions, signal: AbortSignal): Promise<void> {
+async function holdConnection(options: FeedOptions, host: ChannelHost, signal: AbortSignal): Promise<void> {
   const { api, cursor, log } = options;
   const { session } = cursor;
   const gateway = await api.call({ method: 'GET', path: '/gateway/bot' }, gatewaySchema, signal);
@@ -83,6 +83,7 @@ async function holdConnection(options: FeedOptions, signal: AbortSignal): Promis
     for await (const batch of inBatches(arrivals)) {
       await feed.store(batch);
       wasLive = true;
+      host.noteConnected();
     }
   } finally {
     done.abort();

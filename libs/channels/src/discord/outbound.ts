@@ -3,6 +3,7 @@ import type { ChannelAdapter, OutboundPart, Route, SendOutcome } from '@turnlane
 import type { MessageFlags, RESTPostAPIChannelMessageJSONBody as NewMessage } from 'discord-api-types/v10';
 import { z } from 'zod';
 import { formWithFile } from '../form.js';
+import type { FailedSend } from '../send-outcome.js';
 import { discord } from './channel.js';
 import { type Call, path, type RestApi } from './rest-api.js';
 
@@ -63,6 +64,12 @@ export function outboundCalls(api: RestApi): OutboundCalls {
       await api.attempt({ method: 'POST', path: path`/channels/${conversationId}/typing` }, z.unknown(), TYPING_LIMITS);
     },
   };
+}
+
+export async function openChat(api: RestApi, userId: string): Promise<string | FailedSend> {
+  const call: Call = { method: 'POST', path: '/users/@me/channels', body: { recipient_id: userId } };
+  const answer = await api.attempt(call, postedSchema);
+  return answer.kind === 'ok' ? answer.result.id : answer;
 }
 
 function envelope({ id, quoteMessageId }: Pick<OutboundPart, 'id' | 'quoteMessageId'>): NewMessage {

@@ -1,5 +1,6 @@
 import type { AccountSettings, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
 import { z } from 'zod';
+import { reachingUsers } from '../direct-chats.js';
 import { BlueBubbles } from './blue-bubbles.js';
 import { outboundCalls } from './outbound.js';
 import { Poller } from './poller.js';
@@ -16,7 +17,7 @@ export function connectIMessage(
   const server = new BlueBubbles(apiRoot, password);
   const poller = new Poller(server, host, pollEveryMs);
   return {
-    ...outboundCalls(server),
+    ...reachingUsers(outboundCalls(server), (address) => Promise.resolve(`iMessage;-;${address}`)),
     listen: (accept, signal) => poller.listen(accept, signal),
     download: ({ reference = '' }, signal) => server.openAttachment(reference, signal),
     probe: async (signal) =>

@@ -10,6 +10,7 @@ export const imessage: Channel<AccountSettings> = {
     threads: 'none',
     nativeCommands: 'none',
     files: 'attachments',
+    opensDirectChats: true,
     // A poll that died between storing a message and storing its cursor is repeated whenever ingress is back.
     redeliveryWindowMs: 7 * 24 * 60 * 60 * 1000,
     edits: false,

@@ -26,6 +26,7 @@ export class Poller {
       let cursor = stored ? cursorSchema.parse(JSON.parse(stored)) : await this.#save(cursorAt(Date.now()));
       while (!signal.aborted) {
         const next = advance(cursor, await this.#poll(cursor, accept, signal), Date.now());
+        this.host.noteConnected();
         if (!isDeepStrictEqual(next, cursor)) cursor = await this.#save(next);
         await sleep(this.everyMs, undefined, { signal });
       }

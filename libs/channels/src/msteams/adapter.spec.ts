@@ -191,6 +191,27 @@ describe('sending', () => {
     expect(await send()).toMatchObject({ kind: 'retry' });
   });
 
+  it('quotes a message, unless the text is plain or the id is not one', async () => {
+    for (const more of [{}, { formatted: false }, { quoteMessageId: '1"/><at>' }])
+      await adapter.send(ROUTE, { ...PART, quoteMessageId: '17', ...more });
+    expect(teams.quotes(CHAT)).toEqual(['17', undefined, undefined]);
+    expect(teams.texts(CHAT).slice(1)).toEqual(['hello', 'hello']);
+  });
+
+  it.each([
+    ['application/pdf', 1],
+    ['image/png', 2 ** 20 + 1],
+  ])('refuses a file of the type %s with %d bytes', async (mimeType, size) => {
+    const outcome = await adapter.sendFile(ROUTE, { id: 'file-1', name: 'a', mimeType, bytes: Buffer.alloc(size) });
+    expect(outcome).toMatchObject({ kind: 'rejected', reason: expect.stringContaining('1 MB') });
+  });
+
+  it('opens the chat with a user who has the app', async () => {
+    const toUser = (id) => adapter.send({ ...ROUTE, conversationId: `user:${id}` }, PART);
+    expect([(await toUser(teams.user.aadObjectId)).kind, (await toUser('nobody')).kind]).toEqual(['sent', 'rejected']);
+    expect(teams.texts('a:ada')).toEqual(['hello']);
+  });
+
   it('edits and deletes', async () => {
     const { messageId } = await send();
     expect(await adapter.edit(ROUTE, messageId, { ...PART, text: 'again' })).toEqual({ kind: 'sent', messageId });

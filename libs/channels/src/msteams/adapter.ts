@@ -1,8 +1,9 @@
 import type { AccountSettings, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
+import { reachingUsers } from '../direct-chats.js';
 import { BotToken } from './bot-token.js';
 import { Connector } from './connector.js';
 import { InboundTokens } from './inbound-tokens.js';
-import { outboundCalls } from './outbound.js';
+import { openChat, outboundCalls } from './outbound.js';
 import { ServiceUrl } from './service-url.js';
 import { webhookReceiver } from './webhook.js';
 
@@ -20,9 +21,12 @@ export function connectTeams(settings: AccountSettings, host: ChannelHost): Chan
   const token = new BotToken({ tokenUrl, appId, appPassword });
   const connector = new Connector(async () => apiRoot ?? serviceUrl.current(), token, appPassword);
   return {
-    ...outboundCalls(connector),
+    ...reachingUsers(outboundCalls(connector), (userId) => openChat(connector, { appId, tenantId }, userId)),
     webhook: webhookReceiver(new InboundTokens({ keysUrl, issuer, appId }), tenantId, serviceUrl),
     download: ({ reference = '' }, signal) => connector.download(reference, signal),
+
+    // The address is set in Azure. Signing in shows a bad password before the first reply does.
+    register: async () => void (await token.get()),
 
     /** No call tells a bot its name, so a new token is the proof. */
     async probe() {

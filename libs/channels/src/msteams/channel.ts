@@ -12,6 +12,9 @@ export const msteams: Channel<AccountSettings> = {
     dialect: 'teams',
     threads: 'thread',
     nativeCommands: 'none',
+    // Any other file takes a consent card, or Graph and SharePoint.
+    files: 'images',
+    opensDirectChats: true,
     redeliveryWindowMs: 25 * 60 * 60 * 1000,
     edits: true,
     typingLastsMs: 3000,

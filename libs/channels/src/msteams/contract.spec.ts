@@ -24,6 +24,7 @@ describeChannelContract({
       forged: ({ body }) => teams.webhook(body, {}, 'unpublished'),
       stale: ({ body }) => teams.webhook(body, { nbf: Date.now() / 1000 - 86_400, exp: Date.now() / 1000 - 82_800 }),
       sentTexts: () => teams.texts(CHAT),
+      sentFiles: () => teams.files,
       rateLimit: (seconds) => teams.failNextSend(429, 'Too many requests', { 'retry-after': String(seconds) }),
       failNextSend: (status, description) => teams.failNextSend(status, description),
       loseNextAnswer: () => teams.loseNextAnswer(),

@@ -7,9 +7,9 @@ import { outboundCalls } from './outbound.js';
 
 const attachmentSchema = z.object({ data: z.string() });
 
-export function connectSignal({ apiRoot = '', account = '' }: AccountSettings, { log }: ChannelHost): ChannelAdapter {
+export function connectSignal({ apiRoot = '', account = '' }: AccountSettings, host: ChannelHost): ChannelAdapter {
   const daemon = new Daemon(apiRoot, account);
-  const stream = new EventStream(daemon, log);
+  const stream = new EventStream(daemon, host);
   return {
     ...outboundCalls(daemon),
     listen: (accept, signal) => stream.listen(accept, signal),

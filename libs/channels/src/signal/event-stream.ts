@@ -1,4 +1,4 @@
-import type { AcceptEvents, ChannelEvent, Log } from '@turnlane/contracts';
+import type { AcceptEvents, ChannelEvent, ChannelHost } from '@turnlane/contracts';
 import { createParser } from 'eventsource-parser';
 import { parseJson } from '../json.js';
 import type { Daemon } from './daemon.js';
@@ -19,7 +19,7 @@ export class EventStream {
 
   constructor(
     private readonly daemon: Daemon,
-    private readonly log: Log,
+    private readonly host: ChannelHost,
   ) {}
 
   async listen(accept: AcceptEvents, stop: AbortSignal): Promise<void> {
@@ -31,7 +31,9 @@ export class EventStream {
     const parser = createParser({ onEvent: ({ data }) => this.#keep(data) });
     let stored = Promise.resolve();
     try {
-      for await (const chunk of await this.daemon.subscribe(AbortSignal.any([stop, hangUp.signal]))) {
+      const chunks = await this.daemon.subscribe(AbortSignal.any([stop, hangUp.signal]));
+      this.host.noteConnected();
+      for await (const chunk of chunks) {
         silence.refresh();
         parser.feed(decoder.decode(chunk, { stream: true }));
         stored = stored.then(() => this.#store(accept));
@@ -50,7 +52,8 @@ export class EventStream {
     this.#isClosed = true;
     clearTimeout(this.#retry);
     const { length: count } = this.#unstored;
-    if (count > 0) this.log.error({ count }, 'Events from Signal could not be stored before shutdown, and are lost');
+    if (count > 0)
+      this.host.log.error({ count }, 'Events from Signal could not be stored before shutdown, and are lost');
   }
 
   #keep(data: string): void {

@@ -63,6 +63,24 @@ describe('reading Slack', () => {
     async (more) => expect((await read(workspace.message('C1', 'U1', 'hi', more))).kind).toBe('ignored'),
   );
 
+  it.each([
+    ['C2', 'group'],
+    ['C1', 'channel'],
+    ['D1', 'direct'],
+  ])('takes %s for a %s, whichever event a replica sees first', async (id, chatType) => {
+    workspace.groupDms.add('C2');
+    const message = workspace.message(id, 'U1', '<@UBOT> hi');
+    for (const event of [message, workspace.twinOf(message)]) {
+      adapter = await connect();
+      expect((await read(event)).message).toMatchObject({ chatType });
+    }
+  });
+
+  it('leaves a mention with Slack while it cannot learn the kind of chat', async () => {
+    slack.refuseNext(/conversations.info/, refusal('ratelimited'));
+    await expect(read(workspace.twinOf(workspace.message('C2', 'U1', '<@UBOT> hi')))).rejects.toThrow('kind of chat');
+  });
+
   it('marks another bot as one', async () => {
     const message = await said('beep', { subtype: 'bot_message', user: undefined, bot_id: 'B2' });
     expect(message).toMatchObject({ senderId: 'B2', senderIsBot: true });
@@ -164,16 +182,31 @@ describe('writing to Slack', () => {
   });
 
   it('does not call a part missing unless it has seen every message since the question', async () => {
-    for (let count = 0; count < 201; count++) workspace.posts.push({ channel: 'C1', ts: workspace.nextTs() });
+    for (let count = 0; count < 1001; count++) workspace.posts.push({ channel: 'C1', ts: workspace.nextTs() });
     expect((await adapter.settle(ROUTE, PART)).kind).toBe('unknown');
     expect((await adapter.settle(ROUTE, { ...PART, answersMessageId: workspace.nextTs() })).kind).toBe('retry');
   });
 
-  it('is unsure of a file only if the step that shares it goes unanswered', async () => {
+  it('finds a part far down a long thread', async () => {
+    for (let count = 0; count < 250; count++)
+      workspace.posts.push({ channel: 'C1', thread_ts: '1.1', ts: workspace.nextTs() });
+    const route = { ...ROUTE, threadId: '1.1' };
+    const sent = await adapter.send(route, PART);
+    expect(await adapter.settle(route, PART)).toEqual(sent);
+  });
+
+  it('opens the direct chat with a user', async () => {
+    await adapter.send({ ...ROUTE, conversationId: 'user:U1' }, PART);
+    expect(slack.texts('DU1')).toEqual(['hello']);
+  });
+
+  it('is unsure of a file only if the step that shares it goes unanswered, and then does not share it twice', async () => {
     slack.loseNextAnswer(/^\/upload/);
     expect((await adapter.sendFile(ROUTE, FILE)).kind).toBe('retry');
     slack.loseNextAnswer(/completeUpload/);
     expect((await adapter.sendFile(ROUTE, FILE)).kind).toBe('unknown');
+    expect((await adapter.sendFile(ROUTE, FILE)).kind).toBe('sent');
+    expect([...workspace.files.values()].filter(({ sharedIn }) => sharedIn)).toHaveLength(1);
   });
 });
 

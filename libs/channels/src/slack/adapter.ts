@@ -1,24 +1,24 @@
 import type { AccountSettings, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
+import { reachingUsers } from '../direct-chats.js';
 import { Directory, identify } from './directory.js';
 import { fileCalls } from './files.js';
-import { outboundCalls } from './outbound.js';
+import { openChat, outboundCalls } from './outbound.js';
 import { WebApi } from './web-api.js';
 import { webhookReceiver } from './webhook.js';
 
 const DEFAULT_API_ROOT = 'https://slack.com/api';
 
-export function connectSlack(settings: AccountSettings, { log }: ChannelHost): ChannelAdapter {
+export function connectSlack(settings: AccountSettings, host: ChannelHost): ChannelAdapter {
   const { botToken = '', signingSecret = '', appToken, apiRoot = DEFAULT_API_ROOT } = settings;
   const api = new WebApi(apiRoot, botToken);
   const directory = new Directory(api);
   return {
-    ...outboundCalls(api),
-    ...fileCalls(api),
+    ...reachingUsers({ ...outboundCalls(api), ...fileCalls(api, host) }, (userId) => openChat(api, userId)),
     ...(appToken
       ? {
           async listen(accept, signal) {
             const { listenOnSocket } = await import('./socket.js');
-            return listenOnSocket({ apiRoot, appToken, directory, log }, accept, signal);
+            return listenOnSocket({ apiRoot, appToken, directory, host }, accept, signal);
           },
         }
       : { webhook: webhookReceiver(directory, signingSecret) }),

@@ -10,6 +10,7 @@ export const slack: Channel<AccountSettings> = {
     nativeCommands: 'opt-in',
     nativeNames: { status: 'agentstatus' },
     files: 'attachments',
+    opensDirectChats: true,
     // An app with Delayed Events turned on is retried hourly for a day.
     redeliveryWindowMs: 25 * 60 * 60 * 1000,
     edits: true,

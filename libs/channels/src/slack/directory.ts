@@ -1,3 +1,4 @@
+import type { ChatType } from '@turnlane/contracts';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { botHandle } from '../bot-handle.js';
@@ -17,6 +18,7 @@ const NAME_LIFETIME_MS = 60 * 60 * 1000;
 const FAILURE_LIFETIME_MS = 60 * 1000;
 
 const identitySchema = z.object({ user_id: z.string(), user: z.string(), bot_id: z.string().nullish() });
+const chatSchema = z.object({ channel: z.object({ is_mpim: z.boolean().optional() }) });
 const userSchema = z.object({
   user: z.object({
     name: z.string().optional(),
@@ -31,9 +33,10 @@ export async function identify(api: WebApi, signal?: AbortSignal): Promise<BotId
   return { userId: user_id, botId: bot_id ?? undefined, name: botHandle(user) };
 }
 
-/** Who is who. Slack's events hold ids alone. */
+/** Who is who, and which chat is of which kind. Slack's events hold ids alone. */
 export class Directory {
   readonly #names = new LRUCache<string, Promise<string | undefined>>({ max: 50_000, ttl: NAME_LIFETIME_MS });
+  readonly #chatTypes = new LRUCache<string, ChatType>({ max: 50_000, ttl: NAME_LIFETIME_MS });
   #bot: Promise<BotIdentity> | undefined;
 
   constructor(private readonly api: WebApi) {}
@@ -53,6 +56,29 @@ export class Directory {
     const name = this.#lookUp(userId);
     this.#names.set(userId, name);
     return name;
+  }
+
+  /**
+   * A group DM's id looks like a channel's, and a mention does not say which it is in. All events of a chat must agree,
+   * or it would have two sessions. So an event's own word, `isGroupDm`, is checked: without the scope mpim:read, no
+   * event counts as a group's.
+   */
+  async chatTypeOf(channel: string, isGroupDm: boolean | undefined): Promise<ChatType> {
+    if (channel.startsWith('D')) return 'direct';
+    const known = this.#chatTypes.get(channel);
+    if (known) return known;
+    const type = isGroupDm === false ? 'channel' : await this.#askType(channel, isGroupDm);
+    this.#chatTypes.set(channel, type);
+    return type;
+  }
+
+  async #askType(channel: string, isGroupDm: true | undefined): Promise<ChatType> {
+    const answer = await this.api.attempt('conversations.info', { channel }, chatSchema, { timeoutMs: BOT_TIMEOUT_MS });
+    if (answer.kind === 'ok') return answer.result.channel.is_mpim ? 'group' : 'channel';
+    // Also the answer for every real channel, to an app that may not read those.
+    if (answer.kind === 'rejected') return 'channel';
+    if (isGroupDm) return 'group';
+    throw new Error(`Slack did not tell what kind of chat a message is from (${answer.reason}).`);
   }
 
   async #lookUp(user: string): Promise<string | undefined> {

@@ -26,6 +26,7 @@ export const envelopeSchema = z.object({
 export const messageSchema = z.object({
   subtype: z.string().optional(),
   channel: z.string(),
+  channel_type: z.string().optional(),
   ts: tsSchema,
   thread_ts: tsSchema.optional(),
   parent_user_id: z.string().optional(),
@@ -43,6 +44,7 @@ export const commandSchema = z.object({
   trigger_id: z.string(),
   team_id: z.string().optional(),
   channel_id: z.string(),
+  channel_name: z.string().optional(),
   user_id: z.string(),
 });
 

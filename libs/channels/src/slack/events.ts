@@ -1,4 +1,4 @@
-import type { Attachment, ChannelEvent, ChannelMessage, ChatType } from '@turnlane/contracts';
+import type { Attachment, ChannelEvent, ChannelMessage } from '@turnlane/contracts';
 import { attachmentKind } from '../attachment-kind.js';
 import { malformed } from '../malformed.js';
 import type { Directory } from './directory.js';
@@ -12,7 +12,7 @@ const SPOKEN_SUBTYPES = new Set([undefined, 'file_share', 'thread_broadcast', 'm
 /** Each name may cost a request. Further mentions show as ids. */
 const MAX_NAMED_MENTIONS = 10;
 
-/** Reads what the Events API delivers. Throws only if Slack does not tell who the bot is. */
+/** Reads what the Events API delivers. Throws only if Slack does not tell who the bot is, or the kind of chat. */
 export async function readEvent(json: unknown, directory: Directory): Promise<ChannelEvent> {
   const envelope = envelopeSchema.safeParse(json);
   if (envelope.error) return malformed('request', envelope.error);
@@ -29,14 +29,15 @@ export async function readEvent(json: unknown, directory: Directory): Promise<Ch
 export async function readCommand(json: unknown, directory: Directory): Promise<ChannelEvent> {
   const { data, error } = commandSchema.safeParse(json);
   if (error) return malformed('command', error);
-  const [words, senderName] = await Promise.all([
+  const [chatType, words, senderName] = await Promise.all([
+    directory.chatTypeOf(data.channel_id, data.channel_name?.startsWith('mpdm-')),
     readWords(`${data.command} ${data.text}`.trim(), directory),
     directory.nameOf(data.user_id),
   ]);
   return {
     kind: 'message',
     message: {
-      chatType: chatTypeOf(data.channel_id),
+      chatType,
       conversationId: data.channel_id,
       teamId: data.team_id,
       messageId: data.trigger_id,
@@ -58,7 +59,7 @@ async function readMessage(
   teamId: string | undefined,
   directory: Directory,
 ): Promise<ChannelEvent> {
-  const { channel, ts, thread_ts, user, bot_id, text } = message;
+  const { channel, channel_type, ts, thread_ts, user, bot_id, text } = message;
   const ignored = (detail: string): ChannelEvent => ({
     kind: 'ignored',
     detail,
@@ -74,14 +75,15 @@ async function readMessage(
   const attachments = message.files.flatMap(attachmentOf);
   if (!text && attachments.length === 0) return ignored('unsupported content');
 
-  const [words, senderName] = await Promise.all([
+  const [chatType, words, senderName] = await Promise.all([
+    directory.chatTypeOf(channel, channel_type ? channel_type === 'mpim' : undefined),
     readWords(text, directory),
     user ? directory.nameOf(user) : message.username,
   ]);
   return {
     kind: 'message',
     message: {
-      chatType: chatTypeOf(channel),
+      chatType,
       conversationId: channel,
       threadId: thread_ts === ts ? undefined : thread_ts,
       teamId,
@@ -104,11 +106,6 @@ async function readWords(text: string, directory: Directory): Promise<Words> {
   const others = [...mentioned].slice(0, MAX_NAMED_MENTIONS);
   const names = new Map(await Promise.all(others.map(async (id) => [id, await directory.nameOf(id)] as const)));
   return { RawBody: readableText(text, names.set(bot.userId, bot.name)), botUsername: bot.name, wasMentioned };
-}
-
-/** By the id, which is all that a message, a mention and a command share. So a group DM counts as a channel. */
-function chatTypeOf(conversationId: string): ChatType {
-  return conversationId.startsWith('D') ? 'direct' : 'channel';
 }
 
 /** A file that is kept elsewhere, or that the workspace's plan hides, cannot be fetched from Slack. */

@@ -1,6 +1,6 @@
 import { addAbortListener } from 'node:events';
 import { type Logger, LogLevel, SocketModeClient } from '@slack/socket-mode';
-import { type AcceptEvents, type ChannelEvent, describeError, type Log } from '@turnlane/contracts';
+import { type AcceptEvents, type ChannelEvent, type ChannelHost, describeError } from '@turnlane/contracts';
 import type { Directory } from './directory.js';
 import { readCommand, readEvent } from './events.js';
 
@@ -8,7 +8,7 @@ export interface SocketOptions {
   readonly apiRoot: string;
   readonly appToken: string;
   readonly directory: Directory;
-  readonly log: Log;
+  readonly host: ChannelHost;
 }
 
 interface Envelope {
@@ -45,7 +45,7 @@ export async function listenOnSocket(options: SocketOptions, accept: AcceptEvent
 
 /** Resolves when the connection ends. */
 async function holdConnection(
-  { apiRoot, appToken }: SocketOptions,
+  { apiRoot, appToken, host }: SocketOptions,
   receive: (envelope: Envelope) => void,
   signal: AbortSignal,
 ): Promise<void> {
@@ -63,7 +63,10 @@ async function holdConnection(
   });
   const { promise: ended, resolve: end, reject: fail } = Promise.withResolvers<void>();
   const watch = addAbortListener(signal, () => end());
-  client.on('slack_event', receive).on('disconnected', end);
+  client
+    .on('slack_event', receive)
+    .on('connected', () => host.noteConnected())
+    .on('disconnected', end);
   client.start().catch((error: unknown) => {
     fail(new Error(`Slack opened no socket for the appToken (${describeError(error)}).`));
   });
@@ -74,7 +77,7 @@ async function holdConnection(
 }
 
 /** Envelopes are read side by side, since a look-up may be slow, but reach `accept` in the order of their arrival. */
-function receiver({ directory, log }: SocketOptions, accept: AcceptEvents): (envelope: Envelope) => void {
+function receiver({ directory, host: { log } }: SocketOptions, accept: AcceptEvents): (envelope: Envelope) => void {
   let earlier: Promise<unknown> = Promise.resolve();
   return (envelope) => {
     const reading = Promise.allSettled([read(envelope, directory), earlier]);

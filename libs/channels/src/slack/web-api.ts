@@ -11,8 +11,11 @@ interface Methods {
   'chat.postMessage': Slack.ChatPostMessageArguments;
   'chat.update': Slack.ChatUpdateArguments;
   'chat.delete': Slack.ChatDeleteArguments;
+  'conversations.info': Slack.ConversationsInfoArguments;
+  'conversations.open': Slack.ConversationsOpenArguments;
   'conversations.history': Slack.ConversationsHistoryArguments;
   'conversations.replies': Slack.ConversationsRepliesArguments;
+  'files.info': Slack.FilesInfoArguments;
   'files.getUploadURLExternal': Slack.FilesGetUploadURLExternalArguments;
   'files.completeUploadExternal': Slack.FilesCompleteUploadExternalArguments;
 }

@@ -1,7 +1,6 @@
-import { createHmac } from 'node:crypto';
 import type { RawWebhook, WebhookReceiver } from '@turnlane/contracts';
+import { bodySignature } from '../body-signature.js';
 import { parseJson, tooDeep } from '../json.js';
-import { secretsMatch } from '../secrets.js';
 import type { Directory } from './directory.js';
 import { envelopeSchema } from './event-schema.js';
 import { readCommand, readEvent } from './events.js';
@@ -10,13 +9,7 @@ const MAX_AGE_SECONDS = 5 * 60;
 
 export function webhookReceiver(directory: Directory, signingSecret: string): WebhookReceiver {
   return {
-    verify({ headers, body }) {
-      const signedAt = String(headers['x-slack-request-timestamp']);
-      const isFresh = Math.abs(Date.now() / 1000 - Number(signedAt)) <= MAX_AGE_SECONDS;
-      if (!isFresh || !signingSecret) return false;
-      const signature = createHmac('sha256', signingSecret).update(`v0:${signedAt}:`).update(body).digest('hex');
-      return secretsMatch(headers['x-slack-signature'], `v0=${signature}`);
-    },
+    ...bodySignature({ secret: signingSecret, header: 'x-slack-signature', label: 'v0=', preamble }),
 
     async parse(request) {
       const body = request.body.toString();
@@ -31,6 +24,12 @@ export function webhookReceiver(directory: Directory, signingSecret: string): We
       return envelopeSchema.safeParse(parseJson(body.toString())).data?.challenge;
     },
   };
+}
+
+/** Undefined for an old request, which may be a recording. */
+function preamble(headers: RawWebhook['headers']): string | undefined {
+  const signedAt = String(headers['x-slack-request-timestamp']);
+  return Math.abs(Date.now() / 1000 - Number(signedAt)) <= MAX_AGE_SECONDS ? `v0:${signedAt}:` : undefined;
 }
 
 function isForm({ headers }: RawWebhook): boolean {

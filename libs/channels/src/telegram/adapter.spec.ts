@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
-import { FakeTelegram } from '@turnlane/testing';
+import { FakeTelegram, MemoryHost } from '@turnlane/testing';
 import { connectTelegram } from './adapter.js';
 
 const WEBHOOK = { webhookUrl: 'http://127.0.0.1/hook', webhookSecret: 'sesame' };
@@ -8,7 +8,10 @@ const part = (text, more) => ({ id: 'part-1', text, formatted: false, last: true
 let telegram, adapters, stop;
 
 function connect(settings) {
-  const adapter = connectTelegram({ accountId: 'main', apiRoot: telegram.url, botToken: telegram.token, ...settings });
+  const adapter = connectTelegram(
+    { accountId: 'main', apiRoot: telegram.url, botToken: telegram.token, ...settings },
+    new MemoryHost(),
+  );
   adapters.push(adapter);
   return adapter;
 }

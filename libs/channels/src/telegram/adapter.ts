@@ -1,4 +1,4 @@
-import { UserError } from '@turnlane/contracts';
+import { type ChannelHost, UserError } from '@turnlane/contracts';
 import type { AccountSettings, ChannelAdapter } from '@turnlane/contracts';
 import { BotApi } from './bot-api.js';
 import { publishCommands } from './command-menu.js';
@@ -12,7 +12,7 @@ const DEFAULT_API_ROOT = 'https://api.telegram.org';
 const BOT_TOKEN = /^\d+:[\w-]+$/;
 const WEBHOOK_SECRET = /^[\w-]{1,256}$/;
 
-export function connectTelegram(settings: AccountSettings): ChannelAdapter {
+export function connectTelegram(settings: AccountSettings, host: ChannelHost): ChannelAdapter {
   const { accountId, botToken = '', apiRoot = DEFAULT_API_ROOT, webhookUrl, webhookSecret = '' } = settings;
   if (!BOT_TOKEN.test(botToken)) {
     throw new UserError(`Telegram account "${accountId}" needs a botToken from @BotFather, shaped like 123456:AbC-dE.`);
@@ -30,7 +30,7 @@ export function connectTelegram(settings: AccountSettings): ChannelAdapter {
     ...outboundCalls(api),
     ...(webhookUrl
       ? { webhook: webhookReceiver(bot, webhookSecret) }
-      : { listen: (accept, signal) => poll(api, bot, accept, signal) }),
+      : { listen: (accept, signal) => poll({ api, bot, host }, accept, signal) }),
     async register(commands, signal) {
       if (webhookUrl) await registerWebhook(api, webhookUrl, webhookSecret, signal);
       await publishCommands(api, commands, signal);

@@ -19,8 +19,8 @@ export const telegram: Channel<AccountSettings> = {
       group: { messages: 20, perSeconds: 60 },
     },
   },
-  async connect(settings) {
+  async connect(settings, host) {
     const { connectTelegram } = await import('./adapter.js');
-    return connectTelegram(settings);
+    return connectTelegram(settings, host);
   },
 };

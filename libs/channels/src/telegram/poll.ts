@@ -1,4 +1,4 @@
-import type { AcceptEvents } from '@turnlane/contracts';
+import type { AcceptEvents, ChannelHost } from '@turnlane/contracts';
 import { z } from 'zod';
 import { doneSchema } from './bot-api.js';
 import type { BotApi } from './bot-api.js';
@@ -10,13 +10,20 @@ const TIMEOUT_MS = (WAIT_SECONDS + 10) * 1000;
 
 const batchSchema = z.array(z.looseObject({ update_id: z.int() }));
 
+interface Polling {
+  readonly api: BotApi;
+  readonly bot: BotIdentity;
+  readonly host: ChannelHost;
+}
+
 /**
  * Asking for a later offset is what acknowledges a batch, so that happens only once the batch is durable.
  * No offset is stored: the next listener gets the unacknowledged batch again, and deduplication absorbs it.
  */
-export async function poll(api: BotApi, bot: BotIdentity, accept: AcceptEvents, signal: AbortSignal): Promise<void> {
+export async function poll({ api, bot, host }: Polling, accept: AcceptEvents, signal: AbortSignal): Promise<void> {
   try {
     await api.call('deleteWebhook', {}, doneSchema, { signal });
+    host.noteConnected();
     let offset: number | undefined;
     while (!signal.aborted) {
       const params = { offset, timeout: WAIT_SECONDS, allowed_updates: ALLOWED_UPDATES };

@@ -21,7 +21,8 @@ export function connectWhatsApp(settings: AccountSettings, host: ChannelHost): C
 
     /** An app has one webhook address for all its numbers, unless a number is given its own. */
     async register(_commands, signal) {
-      if (!webhookUrl) return;
+      // Asking for the number shows a bad token before the first reply does.
+      if (!webhookUrl) return void (await api.call({ method: 'GET', path }, numberSchema, signal));
       const configuration = { override_callback_uri: webhookUrl, verify_token: verifyToken };
       const body = JSON.stringify({ webhook_configuration: configuration });
       await api.call({ method: 'POST', path, body }, doneSchema, signal);

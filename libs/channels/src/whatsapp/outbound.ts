@@ -8,6 +8,7 @@ import {
 } from '@turnlane/contracts';
 import type { ClientMessageRequest } from 'whatsapp-api-js/types';
 import { z } from 'zod';
+import { unposted } from '../send-outcome.js';
 import { awaitAcceptance } from './acceptances.js';
 import { whatsapp } from './channel.js';
 import { BAD_PARAMETER, WINDOW_CLOSED } from './errors.js';
@@ -64,9 +65,7 @@ export function outboundCalls(api: GraphApi, numberPath: string, host: ChannelHo
     async sendFile(route, file) {
       if (await isWindowClosed(route)) return { kind: 'rejected', reason: WINDOW_CLOSED };
       const uploaded = await upload(api, numberPath, file);
-      if (uploaded.ok) return post(route, file, mediaContent(file, uploaded.result.id));
-      // An upload shows nothing in the chat, so it is safe to repeat whatever became of it.
-      return uploaded.failure.kind === 'unknown' ? { ...uploaded.failure, kind: 'retry' } : uploaded.failure;
+      return uploaded.ok ? post(route, file, mediaContent(file, uploaded.result.id)) : unposted(uploaded.failure);
     },
 
     settle: (_route, part) => awaitAcceptance(host, part.id),

@@ -1,5 +1,5 @@
-import { createHmac } from 'node:crypto';
 import type { AccountSettings, ChannelHost, WebhookReceiver } from '@turnlane/contracts';
+import { bodySignature } from '../body-signature.js';
 import { parseJson, tooDeep } from '../json.js';
 import { secretsMatch } from '../secrets.js';
 import { noteAcceptance } from './acceptances.js';
@@ -14,11 +14,7 @@ export function webhookReceiver(settings: AccountSettings, host: ChannelHost): W
       return isGenuine && typeof challenge === 'string' ? challenge : undefined;
     },
 
-    verify({ headers, body }) {
-      if (!appSecret) return false;
-      const signature = createHmac('sha256', appSecret).update(body).digest('hex');
-      return secretsMatch(headers['x-hub-signature-256'], `sha256=${signature}`);
-    },
+    ...bodySignature({ secret: appSecret, header: 'x-hub-signature-256', label: 'sha256=' }),
 
     async parse({ body }) {
       const json = parseJson(body.toString());

@@ -66,7 +66,7 @@ const toolMessageSchema = z.object({
 });
 
 /** One checkpoint of a run. */
-export const stepSchema = z.object({
+const stepSchema = z.object({
   seq: z.number(),
   at: time,
   runId: z.string(),

@@ -3,7 +3,7 @@ import { time } from './fields.js';
 
 export const SERVICE_NAMES = ['ingress', 'pipeline-worker', 'agent-runner', 'dispatcher'] as const;
 
-export const replicaSchema = z.object({
+const replicaSchema = z.object({
   id: z.string(),
   services: z.array(z.string()),
   host: z.string(),

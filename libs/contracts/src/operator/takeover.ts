@@ -11,7 +11,7 @@ export const takeoverSchema = z.object({
 export type Takeover = z.infer<typeof takeoverSchema>;
 
 /** The agent has asked for a person. Taking the conversation over settles it, and so does `DELETE`. */
-export const handoffRequestSchema = z.object({
+const handoffRequestSchema = z.object({
   sessionKey: z.string(),
   route: routeSchema,
   reason: z.string().describe("In the model's words."),

@@ -51,6 +51,7 @@ function guardAdapter(pluginId: string, adapter: ChannelAdapter): ChannelAdapter
   return {
     webhook: adapter.webhook && {
       verify: (request) => runPluginCode(pluginId, () => adapter.webhook!.verify(request)),
+      verifyStream: limited(adapter.webhook.verifyStream?.bind(adapter.webhook)),
       parse: (request) => runPluginCode(pluginId, () => adapter.webhook!.parse(request)),
       answer: adapter.webhook.answer?.bind(adapter.webhook),
       handshake: adapter.webhook.handshake?.bind(adapter.webhook),

@@ -14,7 +14,8 @@ export function testSending(
   { maxTextLength, files, edits, typingLastsMs }: ChannelCapabilities,
 ): void {
   const send = (part = PART): Promise<SendOutcome> => fixture().adapter.send(fixture().route, part);
-  const sendFile = async (): Promise<SendOutcome | undefined> => fixture().adapter.sendFile?.(fixture().route, FILE);
+  const file = files === 'images' ? { ...FILE, mimeType: 'image/png' } : FILE;
+  const sendFile = async (): Promise<SendOutcome | undefined> => fixture().adapter.sendFile?.(fixture().route, file);
   const probe = async (): Promise<string | undefined> => fixture().adapter.probe?.(new AbortController().signal);
   const secrets = (): string[] => fixture().secrets.flatMap((secret) => [secret, encodeURIComponent(secret)]);
 

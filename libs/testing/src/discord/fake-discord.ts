@@ -31,6 +31,11 @@ export class FakeDiscord extends SocketPlatform {
 
   readonly #routes: Record<string, Route> = {
     'GET /users/@me': () => BOT,
+    // A direct chat's id is not its user's.
+    'POST /users/@me/channels': (_, { recipient_id }: { recipient_id: string }) => ({
+      id: `7${recipient_id}`,
+      type: 1,
+    }),
     'GET /applications/@me': () => ({ id: APPLICATION_ID }),
     'GET /gateway/bot': (): Discord.APIGatewayBotInfo => ({
       url: this.socketUrl,

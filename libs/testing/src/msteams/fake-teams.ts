@@ -24,11 +24,23 @@ export type TeamsMessage = Pick<
 const MAX_ACTIVITY_BYTES = 100 * 1024;
 const ACTIVITIES = /^\/amer\/v3\/conversations\/([^/]+)\/activities(?:\/([^/]+))?$/;
 
-/** It has no `entities`, so a message that could ping is refused. */
+/** It has no mention entities, so a message that could ping is refused. */
 const postSchema = z.strictObject({
   type: z.literal('message'),
   text: z.string().min(1),
   textFormat: z.enum(['markdown', 'plain']).default('markdown'),
+  entities: z
+    .array(z.strictObject({ type: z.literal('quotedReply'), quotedReply: z.object({ messageId: z.string() }) }))
+    .optional(),
+});
+const imageSchema = z.strictObject({
+  type: z.literal('message'),
+  attachments: z.tuple([z.object({ contentUrl: z.string().regex(/^data:image\/(gif|jpeg|png);base64,/) })]),
+});
+const openingSchema = z.object({
+  bot: z.object({ id: z.string() }),
+  members: z.tuple([z.object({ id: z.string() })]),
+  tenantId: z.string(),
 });
 const typingSchema = z.strictObject({ type: z.literal('typing') });
 
@@ -44,6 +56,8 @@ export class FakeTeams extends WebhookPlatform {
   };
   /** The conversations that were sent a typing cue. */
   readonly cues: string[] = [];
+  /** The images that the bot has sent. */
+  readonly files: Buffer[] = [];
   readonly #conversations = new Map<string, Map<string, z.infer<typeof postSchema>>>();
   readonly #images = new Map<string, Buffer>();
   #lastId = 1_700_000_000_000;
@@ -108,6 +122,14 @@ export class FakeTeams extends WebhookPlatform {
     );
   }
 
+  /** The ids that the bot's messages quote, where the entity and the text agree. */
+  quotes(conversationId: string): (string | undefined)[] {
+    return [...(this.#conversations.get(conversationId)?.values() ?? [])].map(({ text, entities }) => {
+      const id = entities?.[0]?.quotedReply.messageId;
+      return text.startsWith(`<quoted messageId="${id}"/>`) ? id : undefined;
+    });
+  }
+
   failNextSend(status: number, message: string, headers?: Record<string, string>): void {
     this.answerNextSend(refusal(status, 'Refused', message, headers));
   }
@@ -123,8 +145,18 @@ export class FakeTeams extends WebhookPlatform {
 
     const [, conversationId = '', activityId = ''] = ACTIVITIES.exec(pathname) ?? [];
     const body = await request.text();
-    if (body.length * 2 > MAX_ACTIVITY_BYTES) return refusal(413, 'MessageSizeTooBig', 'Message size too large');
+    if (pathname === '/amer/v3/conversations') return this.#open(openingSchema.parse(JSON.parse(body)));
+    if (body.replace(/;base64,[^"]*/, '').length * 2 > MAX_ACTIVITY_BYTES)
+      return refusal(413, 'MessageSizeTooBig', 'Message size too large');
     return this.#act(request.method, decodeURIComponent(conversationId), activityId, body && JSON.parse(body));
+  }
+
+  /** The user's personal chat is `a:ada`. */
+  #open({ bot, members: [{ id }], tenantId }: z.infer<typeof openingSchema>): Response {
+    const isKnown = bot.id === this.bot.id && tenantId === this.identity.tenantId && id === this.user.aadObjectId;
+    if (!isKnown) return refusal(403, 'ForbiddenOperationException', 'The app is not installed for the user');
+    if (!this.#conversations.has('a:ada')) this.#conversations.set('a:ada', new Map());
+    return Response.json({ id: 'a:ada' }, { status: 201 });
   }
 
   #act(method: string, conversationId: string, activityId: string, json: unknown): Response {
@@ -139,6 +171,12 @@ export class FakeTeams extends WebhookPlatform {
     if (typingSchema.safeParse(json).success) {
       this.cues.push(conversationId);
       return new Response(null, { status: 202 });
+    }
+
+    const image = imageSchema.safeParse(json).data?.attachments[0];
+    if (image) {
+      this.files.push(Buffer.from(image.contentUrl.split(',')[1]!, 'base64'));
+      return Response.json({ id: String(++this.#lastId) }, { status: 201 });
     }
 
     const { data: post, error } = postSchema.safeParse(json);

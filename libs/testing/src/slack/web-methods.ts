@@ -28,13 +28,14 @@ export function webMethods(workspace: Workspace, url: string): Record<string, Me
   }
 
   function list(form: Form, thread: string | undefined): Slack.ConversationsHistoryResponse {
-    const { channel, oldest = '', limit = '100', include_all_metadata } = form;
+    const { channel, oldest = '', limit = '100', cursor = '0', include_all_metadata } = form;
+    const end = Number(cursor) + Number(limit);
     const found = posts.filter((post) => post.channel === channel && post.thread_ts === thread && post.ts > oldest);
-    const messages = (thread ? found : found.toReversed()).slice(0, Number(limit)).map(({ ts, metadata }) => ({
+    const messages = (thread ? found : found.toReversed()).slice(Number(cursor), end).map(({ ts, metadata }) => ({
       ts,
       metadata: include_all_metadata === 'true' ? metadata : { event_type: metadata?.event_type },
     }));
-    return { ok: true, messages, has_more: messages.length < found.length };
+    return { ok: true, messages, has_more: end < found.length, response_metadata: { next_cursor: String(end) } };
   }
 
   return {
@@ -63,9 +64,22 @@ export function webMethods(workspace: Workspace, url: string): Record<string, Me
       posts.splice(posts.indexOf(find(form)), 1);
       return { ok: true, ts: form.ts };
     },
+    'conversations.info'({ channel: id = '' }): Slack.ConversationsInfoResponse {
+      // As for an app that may read group DMs, and no other kind of chat.
+      if (!workspace.groupDms.has(id)) throw slackError('missing_scope');
+      return { ok: true, channel: { id, is_mpim: true } };
+    },
+    'conversations.open'({ users = '' }): Slack.ConversationsOpenResponse {
+      if (!users.startsWith('U')) throw slackError('user_not_found');
+      return { ok: true, channel: { id: `D${users}` } };
+    },
     'conversations.history': (form) => list(form, undefined),
     'conversations.replies': (form) => list(form, form.ts),
 
+    'files.info'({ file: id = '' }): Slack.FilesInfoResponse {
+      const channel = files.get(id)?.sharedIn?.channel;
+      return { ok: true, file: { id, shares: channel ? { public: { [channel]: [{}] } } : {} } };
+    },
     'files.getUploadURLExternal'({ filename, length }): Slack.FilesGetUploadURLExternalResponse {
       if (!filename || !Number(length)) throw slackError('invalid_arguments');
       const id = workspace.addFile({ name: filename });

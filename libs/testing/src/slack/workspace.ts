@@ -23,6 +23,7 @@ export class Workspace {
   readonly posts: SlackPost[] = [];
   /** By file id. */
   readonly files = new Map<string, SlackUpload>();
+  readonly groupDms = new Set<string>();
   #count = 0;
 
   nextTs(): string {
@@ -38,7 +39,7 @@ export class Workspace {
   /** A channel whose id begins with `D` is a direct chat. */
   message(channel: string, user: string, text: string, more?: Partial<GenericMessageEvent>): GenericMessageEvent {
     const ts = more?.ts ?? this.nextTs();
-    const channel_type = channel.startsWith('D') ? 'im' : 'channel';
+    const channel_type = channel.startsWith('D') ? 'im' : this.groupDms.has(channel) ? 'mpim' : 'channel';
     return { type: 'message', subtype: undefined, channel, channel_type, user, text, ts, event_ts: ts, ...more };
   }
 

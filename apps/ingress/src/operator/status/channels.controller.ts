@@ -2,7 +2,7 @@ import { Controller, Get, Query } from '@nestjs/common';
 import { describeError, type InboundMessage } from '@turnlane/contracts';
 import { channelsQuerySchema, type ChannelStatus, channelStatusSchema } from '@turnlane/contracts/operator';
 import { destinationOf } from '@turnlane/rules';
-import { type Account, ChannelAccounts, ChannelActivity, LiveSettings, Logger, Replicas } from '@turnlane/runtime';
+import { type Account, ChannelAccounts, ChannelActivity, LiveSettings, Logger } from '@turnlane/runtime';
 import { Store } from '@turnlane/store';
 import { parsed } from '../parsed.js';
 import { Returns } from '../returns.js';
@@ -16,7 +16,6 @@ export class ChannelsController {
   constructor(
     private readonly accounts: ChannelAccounts,
     private readonly activity: ChannelActivity,
-    private readonly replicas: Replicas,
     private readonly settings: LiveSettings,
     private readonly store: Store,
     private readonly log: Logger,
@@ -25,15 +24,13 @@ export class ChannelsController {
   @Get()
   @Returns({ summary: 'The state of each account. `probe` asks the platforms', schema: channelStatusSchema.array() })
   async list(@Query(parsed(channelsQuerySchema)) { probe }: { probe: boolean }): Promise<ChannelStatus[]> {
-    const hasIngress = (await this.replicas.live()).some(({ services }) => services.includes('ingress'));
     const statuses = this.accounts.all().map(async (account): Promise<ChannelStatus> => {
-      const { lastIn, lastOutAt, lastError, downUntil = 0 } = await this.activity.of(account.settings);
-      const hasHeardSince = (lastIn?.at ?? 0) > (lastError?.at ?? 0);
+      const { lastIn, lastOutAt, lastError, connectedUntil = 0 } = await this.activity.of(account.settings);
       return {
         channel: account.channel.id,
         accountId: account.settings.accountId,
         label: account.channel.label,
-        isConnected: hasIngress && (downUntil < Date.now() || hasHeardSince),
+        isConnected: connectedUntil > Date.now(),
         lastInAt: lastIn ? new Date(lastIn.at).toISOString() : null,
         lastOutAt: lastOutAt ? new Date(lastOutAt).toISOString() : null,
         lastError: lastError ? { ...lastError, at: new Date(lastError.at).toISOString() } : null,
