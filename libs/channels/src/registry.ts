@@ -11,3 +11,7 @@ export function addChannel(channel: Channel<AccountSettings>): void {
 export function findChannel(id: string): Channel<AccountSettings> | undefined {
   return findBuiltIn(id) ?? added.get(id);
 }
+
+export function opensDirectChats(id: string): boolean {
+  return findChannel(id)?.capabilities.opensDirectChats === true;
+}

@@ -50,25 +50,38 @@ export function heartbeatSessions({ id, heartbeat: { session, isolatedSession } 
   return { home, runsIn: isolatedSession ? `${home}:heartbeat` : home };
 }
 
+/** Whether a channel's adapter takes `user:<id>`. On the others, a direct chat has its user's id. */
+type OpensDirectChats = (channel: string) => boolean;
+
 /** Where alerts go. Undefined for nowhere. */
 export function heartbeatRoute(
-  { heartbeat }: AgentSettings,
+  agent: AgentSettings,
   lastRoute: Route | undefined,
   settings: Settings,
-  opensDirectChats: (channel: string) => boolean,
+  opens: OpensDirectChats,
 ): Route | undefined {
-  const { target, accountId, to = '' } = heartbeat;
-  if (target === 'none') return undefined;
-  if (target === 'last') return lastRoute;
+  const { target: channel, accountId, to = '' } = agent.heartbeat;
+  if (channel === 'none') return undefined;
+  if (channel === 'last') return lastRoute;
+  if (channel === 'owner') return ownerRoute(agent, settings, opens);
+  const address = to.startsWith(`${channel}:`) ? to.slice(channel.length + 1) : to;
+  return settings.account(channel, accountId) && { channel, accountId, ...chatAt(address, opens(channel)) };
+}
 
-  const owner = target === 'owner' ? OWNER.exec(settings.config.commands.ownerAllowFrom[0] ?? '') : null;
-  const channel = owner?.[1] ?? target;
-  if (!settings.account(channel, accountId)) return undefined;
-  const address = owner ? USER_PREFIX + owner[2] : to.startsWith(`${channel}:`) ? to.slice(channel.length + 1) : to;
+/** The direct chat with the first owner, on the heartbeat's account. */
+export function ownerRoute(
+  { heartbeat: { accountId } }: AgentSettings,
+  settings: Settings,
+  opens: OpensDirectChats,
+): Route | undefined {
+  const [, channel = '', id] = OWNER.exec(settings.config.commands.ownerAllowFrom[0] ?? '') ?? [];
+  return settings.account(channel, accountId) && { channel, accountId, ...chatAt(USER_PREFIX + id, opens(channel)) };
+}
+
+function chatAt(address: string, opensDirectChats: boolean): Omit<Route, 'channel' | 'accountId'> {
   const [, kind, id = '', threadId] = ADDRESS.exec(address)!;
-  const conversationId = kind === 'user' && opensDirectChats(channel) ? USER_PREFIX + id : id;
-  const chatType = kind === 'group' || kind === 'channel' ? kind : 'direct';
-  return { channel, accountId, chatType, conversationId, threadId };
+  const conversationId = kind === 'user' && opensDirectChats ? USER_PREFIX + id : id;
+  return { chatType: kind === 'group' || kind === 'channel' ? kind : 'direct', conversationId, threadId };
 }
 
 /** `said` is the reply without its control tokens. */

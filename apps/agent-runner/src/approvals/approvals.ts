@@ -1,15 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { Route, Verdict } from '@turnlane/contracts';
+import { opensDirectChats } from '@turnlane/channels';
+import type { Verdict } from '@turnlane/contracts';
 import { LaneClient, LaneLostError, pause } from '@turnlane/lanes';
-import {
-  APPROVAL_MINUTES,
-  approvalRequest,
-  HEARTBEAT_SENDER,
-  heartbeatRoute,
-  madeVisible,
-  mainSessionKey,
-  shortId,
-} from '@turnlane/rules';
+import { APPROVAL_MINUTES, approvalRequest, HEARTBEAT_SENDER, madeVisible, ownerRoute, shortId } from '@turnlane/rules';
 import { Logger } from '@turnlane/runtime';
 import { type Approval, Store } from '@turnlane/store';
 import { sendUngated } from '../output/ungated-reply.js';
@@ -70,7 +63,8 @@ export class Approvals {
   async #show(context: RunContext, approval: Approval): Promise<void> {
     const { message } = context.turns[0]!.turn;
     const isOwnersMessage = message.senderId !== HEARTBEAT_SENDER;
-    const to = isOwnersMessage ? message : await this.#ownersChat(context);
+    // A heartbeat's alerts may go nowhere, or to people who can approve nothing and should not see the command.
+    const to = isOwnersMessage ? message : ownerRoute(context.agent, context.settings, opensDirectChats);
     // With no chat to ask in, the request is still listed in the control UI.
     if (!to) return;
     await sendUngated(this.client, context.queue.lane, {
@@ -79,12 +73,6 @@ export class Approvals {
       answersMessageId: isOwnersMessage ? message.messageId : undefined,
       text: approvalRequest(approval),
     });
-  }
-
-  /** A heartbeat's alerts may go nowhere, or to people who can approve nothing and should not see the command. */
-  async #ownersChat({ agent, settings }: RunContext): Promise<Route | undefined> {
-    const lastRoute = await this.store.sessionControls.lastRoute(mainSessionKey(agent.id));
-    return heartbeatRoute({ ...agent, heartbeat: { ...agent.heartbeat, target: 'owner' } }, lastRoute, settings);
   }
 }
 

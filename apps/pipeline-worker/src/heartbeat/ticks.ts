@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { findChannel, normaliseMessage } from '@turnlane/channels';
+import { normaliseMessage, opensDirectChats } from '@turnlane/channels';
 import { type AgentSettings, type Reason, type Route, SESSION, type Turn } from '@turnlane/contracts';
 import { inSpan, LaneClient, Lanes, type Tick } from '@turnlane/lanes';
 import {
@@ -74,8 +74,4 @@ export class Ticks {
     await this.decisions.record({ entryId: id, messageId: id, sessionKey: heartbeatSessions(agent).runsIn }, reason);
     await this.store.heartbeats.recordOutcome(agent.id, id, reason);
   }
-}
-
-function opensDirectChats(channel: string): boolean {
-  return findChannel(channel)?.capabilities.opensDirectChats === true;
 }
