@@ -87,6 +87,13 @@ describe('IRC', () => {
     await cluster.replicas[0].program.waitForLine('"accountId":"misnamed"', 'not a name that IRC allows');
   });
 
+  it('shows that account as not connected, and does not let it break the HTTP channel', async () => {
+    const accounts = await (await cluster.operator('GET', 'channels')).json();
+    const broken = accounts.filter(({ lastError }) => lastError?.message.includes('not a name'));
+    expect(broken).toMatchObject([{ channel: 'irc', isConnected: false }]);
+    expect((await fetch(`${cluster.replicas[0].url}/v1/replies`)).status).toBe(401);
+  });
+
   it('answers in a channel when it is named, and knows what was said before', async () => {
     cluster.model.answer(({ lastUserText }) => (lastUserText.includes('the planet is blue') ? 'Blue.' : 'No idea.'));
     await irc.say('Bob', '#den', 'the \x02planet\x02 is \x0312blue');

@@ -75,7 +75,8 @@ export class ApplicationController {
 
   async #callerOf(request: RawWebhook): Promise<{ account: AccountSettings; receiver: WebhookReceiver }> {
     for (const account of this.accounts.all()) {
-      const { application: receiver } = await this.accounts.adapterOf(account);
+      // An account that cannot be set up was reported at the start, and must not shut the others out.
+      const receiver = (await this.accounts.adapterOf(account).catch(() => undefined))?.application;
       if (receiver && (await receiver.verify(request))) return { account: account.settings, receiver };
     }
     throw new UnauthorizedException('The key is missing or wrong. Send "Authorization: Bearer <apiKey>".');
