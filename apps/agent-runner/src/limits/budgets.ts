@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { DeltaListener, Model } from '@turnlane/agent';
-import type { AgentSettings, ModelSettings, Settings, TokenUsage, Turn } from '@turnlane/contracts';
+import {
+  type AgentSettings,
+  describeError,
+  type ModelSettings,
+  type Settings,
+  type TokenUsage,
+  type Turn,
+} from '@turnlane/contracts';
 import { Counters, firstSeen, Lanes } from '@turnlane/lanes';
 import {
   type Budget,
@@ -12,6 +19,7 @@ import {
   qualifiedId,
   usageOfUnfinished,
 } from '@turnlane/rules';
+import { Logger } from '@turnlane/runtime';
 import type { RunContext } from '../run-context.js';
 
 /** A run, or a command that calls a provider. */
@@ -39,7 +47,10 @@ export class BudgetExhaustedError extends Error {
 export class Budgets {
   readonly #counters: Counters;
 
-  constructor(private readonly lanes: Lanes) {
+  constructor(
+    private readonly lanes: Lanes,
+    private readonly log: Logger,
+  ) {
     this.#counters = new Counters(lanes);
   }
 
@@ -58,9 +69,16 @@ export class Budgets {
     throw new BudgetExhaustedError(allowance.setting, budgetNotice(allowance.scope, now, agent.userTimezone));
   }
 
-  /** `payers` are those of the `check` before the call. A call with no prices costs nothing. */
-  async charge(payers: readonly Budget[], usage: TokenUsage, prices?: ModelSettings['cost']): Promise<void> {
-    await Promise.all(payers.map((payer) => this.#counters.spend(payer.name, chargeTo(payer, payers, usage, prices))));
+  /**
+   * `payers` are those of the `check` before the call. Nothing waits for it: a later check follows it on the same
+   * connection, and an answer that has been paid for must not be thrown away because it could not be counted.
+   */
+  charge(payers: readonly Budget[], usage: TokenUsage, prices?: ModelSettings['cost']): void {
+    for (const payer of payers) {
+      this.#counters
+        .spend(payer.name, chargeTo(payer, payers, usage, prices))
+        .catch((error: unknown) => this.log.warn({}, `A call could not be charged: ${describeError(error)}`));
+    }
   }
 
   /** `model`, with the budgets checked before each call and charged after it. `firstAsked` is the ref of its first choice. */
@@ -76,13 +94,13 @@ export class Budgets {
           if (delta.kind !== 'restart') writtenLength += delta.text.length;
           onDelta(delta);
         };
-        const reply = await model.respond(request, signal, count).catch(async (error: unknown) => {
+        const reply = await model.respond(request, signal, count).catch((error: unknown) => {
           // Or `/stop` and `interrupt` would be a way to spend without limit.
           if (signal.aborted || writtenLength > 0)
-            await this.charge(payers, usageOfUnfinished(request.messages, writtenLength), pricesOf(firstAsked));
+            this.charge(payers, usageOfUnfinished(request.messages, writtenLength), pricesOf(firstAsked));
           throw error;
         });
-        await this.charge(payers, reply.usage, pricesOf(reply.model));
+        this.charge(payers, reply.usage, pricesOf(reply.model));
         return reply;
       },
     };

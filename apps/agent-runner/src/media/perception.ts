@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { PicturedMessage } from '@turnlane/agent';
-import { describeError, type MediaFile, type ModelSettings, OutageError } from '@turnlane/contracts';
+import { describeError, type MediaFile, type ModelSettings } from '@turnlane/contracts';
 import { transcribe } from '@turnlane/media';
 import { type Limits, limitsOf, readersOf, usageOfAudio } from '@turnlane/rules';
 import { Budgets } from '../limits/budgets.js';
@@ -35,10 +35,9 @@ export class Perception {
       try {
         if (kind === 'image') return await this.#describe(context, model, file, signal);
         const transcript = await transcriptOf(context, model, file, signal);
-        await this.budgets.charge(payers, usageOfAudio('input', transcript), model.cost);
+        this.budgets.charge(payers, usageOfAudio('input', transcript), model.cost);
         return transcript;
       } catch (error) {
-        if (error instanceof OutageError) throw error;
         failures.push(`${model.ref}: ${describeError(signal.aborted ? signal.reason : error)}`);
       }
     }

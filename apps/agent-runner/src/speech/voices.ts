@@ -46,7 +46,7 @@ export class Voices {
       const format = files === 'voice-notes' ? 'opus' : 'mp3';
       const file = await inSpan('speak', {}, () => synthesise(speaker, text, format, within(settings, signal)));
       const prices = occasion.settings.model(`${speaker.id}/${speaker.model}`)?.cost;
-      await this.budgets.charge(payers, usageOfAudio('output', text), prices);
+      this.budgets.charge(payers, usageOfAudio('output', text), prices);
       return { ...(await this.library.keep(file, occasion.sessionKey)), isSpeech: true };
     };
     return { settings, say };

@@ -111,15 +111,12 @@ export class Bystander {
     const { turn } = queued;
     if (turn.message.attachments.length === 0 || !this.#asks(turn, queue))
       return { role: 'user', text: this.#describe(turn) };
-    const context = contextOf({
-      turns: [queued],
-      queue,
-      transcript,
-      settings: this.settings.current,
-      watch: new Watch(),
-    });
-    using _ = addAbortListener(queue.lane.signal, () => context.abort.abort(queue.lane.signal.reason));
-    return (await this.turnMessages.following(context, [queued]))[0]!;
+    const { signal } = queue.lane;
+    const request = { turns: [queued], queue, transcript, settings: this.settings.current, watch: new Watch() };
+    const context = contextOf(request);
+    const onLost = addAbortListener(signal, () => context.abort.abort(signal.reason));
+    const [message] = await this.turnMessages.following(context, [queued]).finally(() => onLost[Symbol.dispose]());
+    return message!;
   }
 
   #describe(turn: Turn): string {
