@@ -137,6 +137,12 @@ describe('a takeover', () => {
     expect((await call('POST', 6, '/replies', { text: 'late' })).status).toBe(409);
   });
 
+  it('ends when its session is erased', async () => {
+    await takenOver(9);
+    await cluster.operator('DELETE', `sessions/${keyOf(9)}`);
+    expect(await cluster.ask(9, 'anew')).toBe('from the agent');
+  });
+
   it.each(['PUT', 'DELETE'])('of a session that does not exist is refused: %s', async (method) => {
     expect((await call(method, 999)).status).toBe(404);
   });

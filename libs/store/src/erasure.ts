@@ -26,7 +26,8 @@ export class Erasure {
         const { count: wasChild } = await prisma.childSession.deleteMany({ where: { key } });
         if (wasChild) await prisma.session.update({ where: { id }, data: { overrides: {} } });
         await prisma.$executeRaw`
-          UPDATE sessions SET erased_length = length, last_route = NULL, last_message_at = NULL WHERE id = ${id}`;
+          UPDATE sessions SET erased_length = length, last_route = NULL, last_message_at = NULL,
+            taken_over_until_us = NULL WHERE id = ${id}`;
         return (await prisma.step.deleteMany({ where: { sessionId: id } })).count;
       });
     });
