@@ -7,7 +7,7 @@ export function addPlugins(program: Command): void {
   program
     .command('plugins')
     .description('look at the plugins')
-    .command('list')
+    .command('list', { isDefault: true })
     .description('list each with its state, and what it registered or why it failed')
     .option(...JSON_OPTION)
     .action(async (options: OutputOptions) => {
@@ -25,7 +25,7 @@ export function addHooks(program: Command): void {
   program
     .command('hooks')
     .description('look at the hooks')
-    .command('list')
+    .command('list', { isDefault: true })
     .description('list each with its events, or why it failed')
     .option(...JSON_OPTION)
     .action(async (options: OutputOptions) => {

@@ -52,7 +52,7 @@ export function addSessions(program: Command): void {
 
   sessions
     .command('erase <key>')
-    .description('stop it, and delete its transcript, media, decisions, pending history and dead letters for good')
+    .description('stop it and its subagents, and delete their transcripts, media and decisions for good')
     .option(...JSON_OPTION)
     .action(async (key: string, options: OutputOptions) => {
       const erased = await withProgress(() => 'Erasing', callOperator<{ steps: number }>('DELETE', ['sessions', key]));
