@@ -28,6 +28,11 @@ afterAll(async () => {
 
 const runsFor = (text) => cluster.model.requests.filter(({ lastUserText }) => lastUserText.endsWith(text));
 
+it('shows each account as connected', () =>
+  eventually('every account', async () =>
+    (await (await cluster.operator('GET', 'channels')).json()).every(({ isConnected }) => isConnected),
+  ));
+
 describe('Signal', () => {
   it('holds a direct conversation, with styles, with a sender who is listed by number', async () => {
     const ada = signal.user(1);

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { Cluster } from '@turnlane/testing';
+import { Cluster, eventually } from '@turnlane/testing';
 
 let cluster;
 beforeAll(async () => {
@@ -9,6 +9,11 @@ beforeAll(async () => {
   });
 });
 afterAll(() => cluster.stop());
+
+it('shows each account as connected', () =>
+  eventually('every account', async () =>
+    (await (await cluster.operator('GET', 'channels')).json()).every(({ isConnected }) => isConnected),
+  ));
 
 describe('long polling with two ingresses', () => {
   it('has one poller at a time, and the other takes over when it is killed', async () => {
