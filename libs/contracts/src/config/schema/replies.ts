@@ -35,6 +35,8 @@ export const replyShape = {
   typingMode: z
     .enum(['never', 'instant', 'thinking', 'message'])
     .optional()
-    .describe('When the typing indicator starts. Unset is `instant` in direct chats and on a mention, else `message`.'),
+    .describe(
+      'When the typing indicator starts. Unset is `instant` in direct chats, on a mention and under `message_tool`, else `message`.',
+    ),
   typingIntervalSeconds: positive.default(6).describe('How often the indicator is renewed.'),
 };
