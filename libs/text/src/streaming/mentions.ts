@@ -18,11 +18,15 @@ export function isInSentence(before: string | undefined): boolean {
 /** What an opening tag is. One that is `unsure` is reasoning only if it is closed. */
 export function readOpening(before: string | undefined, after: string): 'mention' | 'reasoning' | 'unsure' {
   if (isInSentence(before) && AFTER_A_MENTION.test(after)) return 'mention';
-  const beginsThought =
-    before === undefined || (LINE_OR_SENTENCE_END.test(before) && /^(?:\r?\n| ?\p{L})/u.test(after));
+  const beginsThought = before === undefined || (LINE_OR_SENTENCE_END.test(before) && beginsAfresh(after));
   return beginsThought && !AFTER_A_SUBJECT.test(after) ? 'reasoning' : 'unsure';
 }
 
 export function isClosingAMention(before: string | undefined, after: string): boolean {
   return isInSentence(before) && /^[ .,;:!?)"']/.test(after);
+}
+
+/** Whether what follows a tag is a new line or a word, and not markup around the tag, as in `**</think>**`. */
+export function beginsAfresh(after: string): boolean {
+  return /^(?:\r?\n| ?\p{L})/u.test(after);
 }

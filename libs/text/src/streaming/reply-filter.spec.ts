@@ -53,6 +53,7 @@ describe('reasoning', () => {
     ['<think> seems lost</think>Hello.', 'Hello.', ' seems lost'],
     ['The user is lost.\n</think>\n\nHello.', 'Hello.', 'The user is lost.\n'],
     ['Hello.</think>', 'Hello.', ''],
+    ['It ends at [</think>] here.', 'It ends at [] here.', ''],
     ['<think>a</think>One.</think> Two.', 'One. Two.', 'a'],
     ['<think>one ` and\n```\n</think>Run `ls`.', 'Run `ls`.', 'one ` and\n```\n'],
     ['<think>is `</think>` a tag?</think>Yes.', 'Yes.', 'is `</think>` a tag?'],

@@ -1,3 +1,4 @@
+import { beginsAfresh } from './mentions.js';
 import { TagFilter, type FilteredText, type ReplyTarget } from './tag-filter.js';
 import { TokenFilter } from './token-filter.js';
 
@@ -59,7 +60,7 @@ export function filterReply(whole: string): FilteredReply {
   const filter = new ReplyFilter();
   const streamed = filterAsStreamed(whole, filter);
   const { loneClosing } = filter;
-  if (!loneClosing) return streamed;
+  if (!loneClosing || !beginsAfresh(whole.slice(loneClosing.end))) return streamed;
   const answer = filterAsStreamed(whole.slice(loneClosing.end));
   if (!answer.text && !answer.silent && !answer.spoken) return streamed;
   return { ...answer, reasoning: whole.slice(0, loneClosing.start) + answer.reasoning };
