@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { Cluster, eventually, FakeDiscord, FakeSlack, withoutEnvelope, wordsIn } from '@turnlane/testing';
 
@@ -126,6 +128,28 @@ describe('Discord', () => {
     expect((await discord.waitForTexts('21', 3)).slice(1)).toEqual([session, session]);
     await eventually('a confirmation', () => discord.responses.get(token)?.startsWith('Received'));
     expect(discord.commands.map(({ name }) => name)).toContain('status');
+  });
+
+  it('has an attachment fetched from its URL, unless tools.media.downloadMedia is off', async () => {
+    let downloads = 0;
+    const site = createServer((_, response) => response.end(`Download ${++downloads}`)).listen(0, '127.0.0.1');
+    await once(site, 'listening');
+    const url = `http://127.0.0.1:${site.address().port}/note.txt`;
+    const attachments = [{ id: '1', url, filename: 'note.txt', size: 10, content_type: 'text/plain' }];
+    const read = async (chat, downloadMedia) => {
+      const network = { ssrfPolicy: { hostnameAllowlist: ['127.0.0.1'] } };
+      await cluster.configure({ network, tools: { media: { downloadMedia } } });
+      discord.say(chat, chat, 'read this', { attachments });
+      await discord.waitForTexts(chat, 1);
+      return cluster.model.requests.at(-1).lastUserText;
+    };
+    try {
+      expect(await read('15', false)).toContain('could not be downloaded');
+      expect((await cluster.decisions(15))[0].detail).toContain('tools.media.downloadMedia is off');
+      expect(await read('16', true)).toContain('Text: Download 1');
+    } finally {
+      site.close();
+    }
   });
 
   it('gets speech as an MP3 file', async () => {

@@ -39,7 +39,13 @@ export async function synthesise(
 ): Promise<MediaFile> {
   const { model, voice } = endpoint;
   const { audio } = await clientOf(endpoint);
-  const { body } = await audio.speech.create({ model, voice, input, response_format: format }, { signal });
+  const { body } = await audio.speech
+    .create({ model, voice, input, response_format: format }, { signal })
+    .catch((error: unknown) => {
+      // The client says only that it was aborted, and the signal says why.
+      signal.throwIfAborted();
+      throw error;
+    });
   const bytes = body ? await readCapped(body, MAX_SPEECH_BYTES) : Buffer.alloc(0);
   // A platform would take anything for a voice note, and the text would then be withheld for one that does not play.
   if ((await sniff(bytes)) !== FORMATS[format].mimeType) throw new Error(`the answer is not ${format} audio`);

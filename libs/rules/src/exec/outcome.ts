@@ -1,4 +1,4 @@
-export const MAX_COMMAND_CHARS = 20_000;
+const MAX_COMMAND_CHARS = 20_000;
 export const MAX_OUTPUT_CHARS = 20_000;
 
 /** Why no shell could be given this command, if none could. */

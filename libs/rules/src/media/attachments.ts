@@ -56,7 +56,7 @@ export function declaredTypeOf({ mimeType = '' }: Attachment): string | undefine
 }
 
 /** What an attachment claims to be. Undefined if that is nothing we could read, so that it is not downloaded. */
-export function readableKindOf(attachment: Attachment): ReadableKind | undefined {
+function readableKindOf(attachment: Attachment): ReadableKind | undefined {
   const { kind } = attachment;
   const type = declaredTypeOf(attachment);
   if (kind === 'audio' || type?.startsWith('audio/')) return 'audio';
