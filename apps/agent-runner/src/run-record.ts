@@ -7,9 +7,9 @@ import {
   type TurnSource,
 } from '@turnlane/contracts';
 import { namesSession, senderLabel } from '@turnlane/rules';
+import { measure } from '@turnlane/runtime';
 import type { Commit } from '@turnlane/store';
 import { alertIn } from './heartbeat/heartbeat-output.js';
-import { measure } from '@turnlane/runtime';
 import type { RunContext } from './run-context.js';
 import type { QueuedEntry } from './session-queue.js';
 
@@ -18,6 +18,7 @@ export class RunRecord {
   /** What is stored so far, by this runner or by one that died. */
   readonly steps: TranscriptStep[];
   #unstored: { turns: QueuedEntry[]; messages: TranscriptMessage[] } = { turns: [], messages: [] };
+  #lastCommit = Promise.resolve();
   readonly #startedAt = performance.now();
 
   constructor(private readonly context: RunContext) {
@@ -50,7 +51,35 @@ export class RunRecord {
   }
 
   /** @throws DeposedError */
-  async commit(added: readonly TranscriptMessage[], call?: TranscriptStep['call'], ending?: RunEnding): Promise<void> {
+  commit(added: readonly TranscriptMessage[], call?: TranscriptStep['call'], ending?: RunEnding): Promise<void> {
+    return this.#inTurn(() => this.#commit(added, call, ending));
+  }
+
+  /**
+   * For output that leaves before its step is stored. Whoever resumes the run must take up the same turns, or it would
+   * answer some of them again. @throws DeposedError
+   */
+  commitInput(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#unstored.turns.length > 0) await this.#commit([]);
+    });
+  }
+
+  /** A step of its own, which leaves the input for the step that answers it. @throws DeposedError */
+  commitSummary(summary: Summary, call: TranscriptStep['call']): Promise<void> {
+    const step = { runId: this.context.id, consumed: [], messages: [], call, summary };
+    return this.#inTurn(async () => {
+      await this.context.transcript.commit(step, {});
+      this.steps.push(step);
+    });
+  }
+
+  /** One commit at a time, since each takes the next number. */
+  #inTurn(commit: () => Promise<void>): Promise<void> {
+    return (this.#lastCommit = this.#lastCommit.then(commit, commit));
+  }
+
+  async #commit(added: readonly TranscriptMessage[], call?: TranscriptStep['call'], ending?: RunEnding): Promise<void> {
     const { id, transcript, queue } = this.context;
     const { turns, messages } = this.#unstored;
     const step: TranscriptStep = {
@@ -68,13 +97,6 @@ export class RunRecord {
     await transcript.commit(step, { heard: heardIn(turns), endedAt: ending && queue.lane.now() });
     if (ending) measure({ kind: 'run', outcome: ending.outcome });
     this.#unstored = { turns: [], messages: [] };
-    this.steps.push(step);
-  }
-
-  /** A step of its own, which leaves the input for the step that answers it. @throws DeposedError */
-  async commitSummary(summary: Summary, call: TranscriptStep['call']): Promise<void> {
-    const step = { runId: this.context.id, consumed: [], messages: [], call, summary };
-    await this.context.transcript.commit(step, {});
     this.steps.push(step);
   }
 

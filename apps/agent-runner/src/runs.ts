@@ -43,7 +43,7 @@ export class Runs {
         });
         const [record, output] = [new RunRecord(context), this.outputs.for(context)];
         try {
-          output.open?.(record.steps);
+          output.open?.(record);
           if (!record.ending) await this.#reachEnding(context, record, output);
           // The ending is durable. If we die before the entries are gone, the next runner comes straight here.
           await output.conclude(record.steps);

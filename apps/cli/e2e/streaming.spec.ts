@@ -234,6 +234,17 @@ describe('when the runner dies mid-stream', () => {
     model.answerNext(stream(`${delivered}\nconst lost = "another line of some length";\n`, FOREVER));
     await say(40);
     await telegram.waitForTexts(40, 2);
+    const isQueued = Promise.withResolvers();
+    model.answerNext(
+      stream(() => isQueued.promise, 'Hello.'),
+      stream('To both.\n\nAnd', FOREVER),
+    );
+    await say(42);
+    await cluster.drained(['inbound']);
+    for (const text of ['one', 'two']) await say(42, `/queue collect ${text}`);
+    await cluster.drained(['inbound']);
+    isQueued.resolve();
+    await shows(42, 'To both.')();
     await configure({ streaming: 'partial', blockStreaming: false }, BLOCKS);
     model.answerNext(stream('One', FOREVER));
     await say(41);
@@ -242,11 +253,14 @@ describe('when the runner dies mid-stream', () => {
     await runner.kill();
     await telegram.until(() => telegram.texts(41).length === 0);
     const rest = 'const second = 2;\n```\n\nThe end.';
-    model.answer(({ messages }) => (messages.at(-2)?.text.trim() === delivered ? rest : 'Afresh.'));
+    const after = { [delivered]: rest, 'To both.': 'That is all.' };
+    model.answer(({ messages }) => after[messages.at(-2)?.text.trim()] ?? 'Afresh.');
     await runner.start();
     await cluster.drained();
 
     expect(telegram.texts(41)).toEqual(['Afresh.']);
+    // The second of the collected messages is part of the resumed run, and gets no answer of its own.
+    expect(telegram.texts(42)).toEqual(['Hello.', 'To both.', 'That is all.']);
     expect(telegram.texts(40)).toEqual([
       'First part.',
       'const first = "a line of some length";',

@@ -2,6 +2,7 @@ import { type ReplyContent, replyContentSchema } from '@turnlane/contracts';
 import { noteOn } from '@turnlane/lanes';
 import { z } from 'zod';
 import type { RunContext } from '../run-context.js';
+import type { RunRecord } from '../run-record.js';
 import type { Outbox } from './outbox.js';
 
 const loggedSchema = z.object({ content: replyContentSchema, covers: z.string() });
@@ -33,6 +34,7 @@ export class BlockLog {
 
   constructor(
     private readonly context: RunContext,
+    private readonly record: Pick<RunRecord, 'commitInput'>,
     private readonly outbox: Outbox,
     earlier: readonly Logged[],
   ) {
@@ -54,6 +56,7 @@ export class BlockLog {
     this.delivered += block.covers;
     this.isComplete = !block.content.hasMore;
     this.#sending = this.#sending.then(async () => {
+      await this.record.commitInput();
       if (!isStored) await context.queue.lane.save({ notes: { [noteName(context, index)]: block } });
       await this.outbox.reply(`${context.id}:block:${index}`, block.content);
     });

@@ -23,7 +23,7 @@ function durableState() {
 }
 
 function startRunner({ context, outbox }, options, steps) {
-  const log = new BlockLog(context, outbox, loggedBlocks(context));
+  const log = new BlockLog(context, { commitInput: async () => {} }, outbox, loggedBlocks(context));
   const fixed = { humanDelay: { mode: 'off' }, opening: () => ({}) };
   const blocks = new BlockStream(log, { ...fixed, ...options }, readAnswer(steps));
   return { log, blocks, live: new LiveText([blocks]) };

@@ -1,5 +1,4 @@
 import type { AgentEvent } from '@turnlane/agent';
-import type { TranscriptStep } from '@turnlane/contracts';
 import {
   blockPlanOf,
   isAcpKey,
@@ -10,6 +9,7 @@ import {
 } from '@turnlane/rules';
 import { filterAsStreamed } from '@turnlane/text/streaming';
 import type { RunContext } from '../run-context.js';
+import type { RunRecord } from '../run-record.js';
 import { readAnswer } from './answer.js';
 import type { Audience } from './audience.js';
 import { BlockLog, loggedBlocks } from './block-log.js';
@@ -44,19 +44,18 @@ export class LiveOutput {
     private readonly context: RunContext,
     private readonly audience: Audience,
     private readonly outbox: Outbox,
-    /** The run's stored steps, which grow as it goes on. */
-    private readonly steps: readonly TranscriptStep[],
+    private readonly record: RunRecord,
     isByVoiceAlone: boolean,
   ) {
     const { agent, turns } = context;
     const { account, capabilities } = audience;
-    const hasEnded = steps.at(-1)?.ending !== undefined;
+    const hasEnded = record.ending !== undefined;
     const showsText = !isByVoiceAlone && showsAnswer(context);
 
     // A run that began in blocks ends in blocks, and one that has ended without any sends none.
     const logged = loggedBlocks(context);
     if (logged.length > 0 || (showsText && !hasEnded && streamsBlocks(agent, account)))
-      this.#streamBlocks((this.#log = new BlockLog(context, outbox, logged)));
+      this.#streamBlocks((this.#log = new BlockLog(context, record, outbox, logged)));
     if (showsText && capabilities.edits) this.#showDrafts();
 
     const plan = hasEnded
@@ -79,7 +78,10 @@ export class LiveOutput {
 
   /** Sends the rest of a stored answer, if it goes in blocks. Resolves to whether the chat has had any of it. */
   finishBlocks(): Promise<boolean> | undefined {
-    return this.blocks?.finish(readAnswer(this.steps, filterAsStreamed), this.audience.footer(this.steps));
+    return this.blocks?.finish(
+      readAnswer(this.record.steps, filterAsStreamed),
+      this.audience.footer(this.record.steps),
+    );
   }
 
   retractDrafts(): void {
@@ -87,7 +89,8 @@ export class LiveOutput {
   }
 
   #streamBlocks(log: BlockLog): void {
-    const { context, audience, steps } = this;
+    const { context, audience } = this;
+    const { steps } = this.record;
     const { agent } = context;
     const stored = readAnswer(steps, filterAsStreamed);
     // Only a finished call says which of several models answered.
@@ -116,7 +119,7 @@ export class LiveOutput {
       this.#listeners.push(new ReasoningBubble(this.#draft('reasoning'), audience.limit));
     if (mode === 'off' || this.blocks) return;
     const options = { mode, limit: audience.limit, quote: audience.quote() };
-    this.preview = new Preview(this.#draft('preview'), options, readAnswer(this.steps).leadIn);
+    this.preview = new Preview(this.#draft('preview'), options, readAnswer(this.record.steps).leadIn);
     this.#listeners.push(this.preview);
   }
 

@@ -3,6 +3,7 @@ import type { TranscriptStep } from '@turnlane/contracts';
 import type { LaneClient } from '@turnlane/lanes';
 import { EMPTY_ANSWER_NOTICE, failureNotice, failureReason, maySayNothing } from '@turnlane/rules';
 import type { RunContext } from '../run-context.js';
+import type { RunRecord } from '../run-record.js';
 import { SpokenAnswer } from '../speech/spoken-answer.js';
 import type { Voices } from '../speech/voices.js';
 import { type Answer, readAnswer, reasoningMessage, withFooter } from './answer.js';
@@ -35,9 +36,9 @@ export class RunOutput implements Output {
     this.#notices = level === 'off' ? undefined : new ToolNotices(this.#outbox, level === 'full');
   }
 
-  open(steps: readonly TranscriptStep[]): void {
+  open(record: RunRecord): void {
     const isByVoiceAlone = this.#speech?.withholdsText ?? false;
-    this.#live = this.#audience && new LiveOutput(this.context, this.#audience, this.#outbox, steps, isByVoiceAlone);
+    this.#live = this.#audience && new LiveOutput(this.context, this.#audience, this.#outbox, record, isByVoiceAlone);
   }
 
   continuing(model: Model): Model {
