@@ -26,7 +26,8 @@ function seedFor(sessions) {
     steps: `INSERT INTO steps SELECT chat, seq, ${BODY}, 'fake/main', 900, 40, 0, 0, at ${eachMessage}`,
     answers: `INSERT INTO answers SELECT md5(n::text), 'telegram', 'default', chat, seq, chat, ${key('chat')}, NULL, at, at, at, at, at
     ${eachMessage}`,
-    decisions: `INSERT INTO decisions SELECT md5(n::text), 'duplicate', NULL, 'telegram', 'default', chat, seq, chat, ${key('chat')}, NULL, at
+    decisions: `INSERT INTO decisions (entry_id, reason, channel, account_id, conversation_id, message_id, sender_id, session_key, at)
+    SELECT md5(n::text), 'duplicate', 'telegram', 'default', chat, seq, chat, ${key('chat')}, at
     ${eachMessage} WHERE n % 5 = 0`,
     // As housekeeping leaves it: summed up to ten minutes ago.
     usage: `INSERT INTO daily_usage SELECT created_at::date, 'main', model, count(*), sum(input_tokens), sum(output_tokens), 0, 0,

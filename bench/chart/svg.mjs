@@ -18,7 +18,6 @@ const STYLE = `
   .ground { fill: var(--ground); stroke: var(--edge) }
   .title { font-size: 15px; font-weight: 600 }
   .note { font-size: 12px; fill: var(--faint) }
-  .label { text-anchor: end }
   .own { fill: var(--own) }
   .peer { fill: var(--peer) }
 `;
@@ -34,7 +33,7 @@ function fullLengthOf(bars) {
 }
 
 function drawPanel({ title, note, bars }, left, top, width) {
-  const axis = left + CHAR_WIDTH * Math.max(...bars.map(({ label }) => label.length)) + 8;
+  const axis = left + CHAR_WIDTH * Math.max(...bars.map(({ label }) => label.length)) + 18;
   const room = left + width - VALUE_WIDTH - axis;
   const fullLength = fullLengthOf(bars);
   const rows = bars.flatMap(({ label, value, isPeer }, index) => {
@@ -42,7 +41,7 @@ function drawPanel({ title, note, bars }, left, top, width) {
     const length = Math.max(1, Math.round(room * Math.min(1, value / fullLength)));
     const gap = `<path d="M${axis + length - 20} ${y - 1}h5l-6 ${BAR_HEIGHT + 2}h-5z" fill="var(--ground)"/>`;
     return [
-      textAt(axis - 8, y + 12, 'label', label),
+      textAt(left, y + 12, 'label', label),
       `<rect x="${axis}" y="${y}" width="${length}" height="${BAR_HEIGHT}" rx="2" class="${isPeer ? 'peer' : 'own'}"/>`,
       ...(value > fullLength ? [gap] : []),
       textAt(axis + length + 6, y + 12, 'value', value.toLocaleString('en')),
