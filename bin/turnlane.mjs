@@ -16,6 +16,14 @@ if (!existsSync(cli) || startsStores || parseInt(process.versions.node) < 24) {
   if (node !== process.execPath) process.exit(await run(node, process.argv.slice(1)).catch(exitOnFailure));
 }
 
+// On a large machine V8 lets new objects take over 100 MB in each process, which buys no speed. Only a flag caps that.
+if (!/semi.space/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`)) {
+  process.execArgv.push('--max-semi-space-size=16'); // `up` passes these on to the services.
+  const again = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
+  // This keeps the process and its id, but would close a channel to a parent.
+  if (args[0] === 'serve' && !process.connected) process.execve(process.execPath, again, process.env);
+}
+
 module.enableCompileCache();
 const { main } = await import(cli);
 await main(process.argv);

@@ -27,7 +27,7 @@ await build({
   platform: 'node',
   external: LEFT_OUT,
   plugins: [keepModuleUrls],
-  output: { dir: OUTPUT, cleanDir: true, keepNames: true },
+  output: { dir: OUTPUT, cleanDir: true, keepNames: true, comments: { legal: true, annotation: false, jsdoc: false } },
   // Nest's optional packages, such as other transports, are not installed.
   onLog(level, log, report) {
     const isOptional = log.code === 'UNRESOLVED_IMPORT' && log.id.includes('/@nestjs/');
