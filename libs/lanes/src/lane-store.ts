@@ -90,12 +90,12 @@ export class LaneStore {
     return taken ? grantOf(taken, token, askedAt) : undefined;
   }
 
-  async takeWoken(shard: string, limit: number): Promise<Grant[]> {
-    const { entries, state, due, ready } = this.keysOf('', shard);
+  async takeWoken(shards: readonly string[], limit: number): Promise<Grant[]> {
+    const names = shards.map((shard) => this.keysOf('', shard));
     const [token, askedAt] = [randomUUID(), performance.now()];
     const taken = await this.#takeWoken(
-      [...ready, due],
-      [entries, state, limit, token, this.timing.leaseMs, VIEW_SIZE],
+      names.flatMap(({ ready, due }) => [...ready, due]),
+      [limit, token, this.timing.leaseMs, VIEW_SIZE, ...names.flatMap(({ entries, state }) => [entries, state])],
     );
     return taken.map((lane) => grantOf(lane, token, askedAt));
   }

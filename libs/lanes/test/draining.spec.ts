@@ -175,3 +175,21 @@ describe.each(KINDS)('a lane woken by a $wakeUp', (kind) => {
     for (const key of await world.redis.keys('*:events')) expect(await world.redis.xlen(key)).toBeLessThan(10);
   });
 });
+
+// On a cluster each shard has a reader of its own, and each may take one lane.
+(globalThis.REDIS_LAYOUT === 'cluster' ? it.skip : it)(
+  'takes no lane from a stream without a place for it',
+  async () => {
+    const [kind] = KINDS;
+    const { started, handler } = endless();
+    const full = await world.replica(kind);
+    await Promise.all(range(10).map((key) => full.append(key, key)));
+    await full.consume(handler, { concurrency: 1 });
+    const { key: held } = await started;
+
+    const handled = [];
+    await (await world.replica(kind)).consume(listing(handled), { concurrency: 2 });
+    await eventually('the other lanes', () => handled.length >= 9);
+    expect([held, ...handled].sort()).toEqual(range(10));
+  },
+);

@@ -9,7 +9,7 @@ import type { Drain, WakeUps } from './wake-ups.js';
 const GROUP = 'drain';
 /** The lease says who holds a lane, so replicas can share one name, and dead ones leave no consumer behind. */
 const CONSUMER = 'any';
-const MAX_PER_SHARD = 64;
+const MAX_PER_READ = 500;
 
 /**
  * Waits on every shard's "ready" stream as one of a consumer group, so that a wake-up rouses one replica only.
@@ -54,8 +54,11 @@ export class StreamWakeUps implements WakeUps {
     const { signal } = this.#stopped;
     const store = new LaneStore(connection, kind, lanes.shards, lanes.timing);
     const unread = [...shards.map((shard) => shardKey(shard, kind.name, 'ready')), ...shards.map(() => '>')];
-    const take = async (shard: string, limit: number): Promise<void> => {
-      for (const grant of await store.takeWoken(shard, limit)) void this.drain(grant);
+    const order = [...shards];
+    const take = async (limit: number): Promise<void> => {
+      // A replica with little room must not always find it filled from the same shard.
+      order.push(order.shift()!);
+      for (const grant of await store.takeWoken(order, limit)) void this.drain(grant);
     };
 
     while (!signal.aborted) {
@@ -63,7 +66,7 @@ export class StreamWakeUps implements WakeUps {
         await this.#roomAgain();
         continue;
       }
-      const limit = Math.max(1, Math.min(MAX_PER_SHARD, Math.floor(admission.room / lanes.shards.all.length)));
+      const limit = Math.max(1, Math.min(MAX_PER_READ, Math.floor(admission.room / this.#readers.length)));
       // The read ends after a tick at the latest, so a wake-up whose reader has died is taken by then.
       const outcomes = await Promise.allSettled([
         connection.xreadgroup(
@@ -78,7 +81,7 @@ export class StreamWakeUps implements WakeUps {
           'STREAMS',
           ...unread,
         ),
-        ...shards.map((shard) => take(shard, limit)),
+        take(limit),
       ]);
       const failure = outcomes.find((outcome) => outcome.status === 'rejected');
       if (!failure || signal.aborted) continue;
