@@ -163,7 +163,7 @@ export function trialsAt(scale) {
       loads: [
         {
           name: count === 1 ? '1 runner' : `${count} runners`,
-          ...sized(scaled(60), 1, 6),
+          ...sized(scaled(120), 1, 8),
           answer: () => sleep(150, REPLY),
         },
       ],

@@ -1,4 +1,11 @@
-import type { MediaFile, ModelSettings, UserMessage } from '@turnlane/contracts';
+import { randomUUID } from 'node:crypto';
+import type { MediaFile, ModelSettings, TranscriptMessage, UserMessage } from '@turnlane/contracts';
+
+/**
+ * Stands for an image's data until the rest of a message is JSON: escaping megabytes that need no escape would be most
+ * of a turn's cost. No text can hold it, since it never leaves this process.
+ */
+const BASE64 = randomUUID();
 
 /** A message with the bytes of its images. It is for a request, and never stored. */
 export interface PicturedMessage extends UserMessage {
@@ -11,7 +18,19 @@ export interface Picture {
 }
 
 /** What this model is to see of a message's images: none, if it has no vision. */
-export function picturesFor({ input }: ModelSettings, message: UserMessage | PicturedMessage): Picture[] {
-  if (!('pictures' in message) || !input.includes('image')) return [];
-  return message.pictures.map(({ mimeType, bytes }) => ({ mimeType, base64: Buffer.from(bytes).toString('base64') }));
+export function picturesFor({ input }: ModelSettings, message: UserMessage): Picture[] {
+  if (!isPictured(message) || !input.includes('image')) return [];
+  return message.pictures.map(({ mimeType }) => ({ mimeType, base64: BASE64 }));
+}
+
+export function isPictured(message: TranscriptMessage): message is PicturedMessage {
+  return 'pictures' in message;
+}
+
+/** A message's JSON, with the data of the images that `picturesFor` put in it. */
+export function withPictureData(json: string, { pictures }: PicturedMessage): Buffer[] {
+  const [start, ...afterEach] = json.split(BASE64).map((part) => Buffer.from(part));
+  const dataOf = ({ buffer, byteOffset, length }: Uint8Array): Buffer =>
+    Buffer.from(Buffer.from(buffer, byteOffset, length).toString('base64'), 'latin1');
+  return [start!, ...afterEach.flatMap((after, index) => [dataOf(pictures[index]!.bytes), after])];
 }

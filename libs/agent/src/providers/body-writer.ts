@@ -1,4 +1,5 @@
 import type { TranscriptMessage } from '@turnlane/contracts';
+import { isPictured, withPictureData } from '../pictures.js';
 
 const SEGMENT_LENGTH = 16;
 
@@ -28,7 +29,7 @@ export class BodyWriter {
     const parts: Buffer[] = [Buffer.from(`${JSON.stringify(parameters).slice(0, -1)},"messages":[${preamble}`)];
     let start = 0;
     for (; start + SEGMENT_LENGTH < history.length; start += SEGMENT_LENGTH) parts.push(this.segmentAt(history, start));
-    parts.push(Buffer.from(`${this.encodeRange(history, start, history.length)}]}`));
+    parts.push(...this.encodeRange(history, start, history.length, ']}'));
     return Buffer.concat(parts);
   }
 
@@ -45,16 +46,21 @@ export class BodyWriter {
     const isSame = known?.after === after && known?.messages.every((m, offset) => m === history[start + offset]);
     if (known && isSame) return known.bytes;
 
-    const bytes = Buffer.from(this.encodeRange(history, start, end));
+    const bytes = Buffer.concat(this.encodeRange(history, start, end));
     this.segments.set(last, { after, messages: history.slice(start, end), bytes });
     return bytes;
   }
 
-  private encodeRange(history: readonly TranscriptMessage[], start: number, end: number): string {
+  private encodeRange(history: readonly TranscriptMessage[], start: number, end: number, ending = ''): Buffer[] {
+    const parts: Buffer[] = [];
     let json = '';
     for (let index = start; index < end; index++) {
-      json += this.encode(history[index]!, history[index - 1]?.role, index === history.length - 1);
+      const message = history[index]!;
+      json += this.encode(message, history[index - 1]?.role, index === history.length - 1);
+      if (!isPictured(message)) continue;
+      parts.push(...withPictureData(json, message));
+      json = '';
     }
-    return json;
+    return [...parts, Buffer.from(json + ending)];
   }
 }
