@@ -18,8 +18,12 @@ local function takeAll(wakeUps, ready, due, entriesOf, stateOf)
   end
   -- While a cluster has moved only some of these keys to another master, this fails, and does so before any write.
   redis.call('EXISTS', unpack(names))
+  -- A lane that closed before its wake-up was read can have a second one, and the same token would get it again.
+  local tried = {}
   for i, wakeUp in ipairs(wakeUps) do
-    taken[#taken + 1] = takeLane(wakeUp[2][2], names[2 * i - 1], names[2 * i], due, token, leaseMs, count)
+    local key = wakeUp[2][2]
+    if not tried[key] then taken[#taken + 1] = takeLane(key, names[2 * i - 1], names[2 * i], due, token, leaseMs, count) end
+    tried[key] = true
   end
   redis.call('XDEL', ready, unpack(ids))
 end

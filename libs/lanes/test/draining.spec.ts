@@ -193,3 +193,15 @@ describe.each(KINDS)('a lane woken by a $wakeUp', (kind) => {
     expect([held, ...handled].sort()).toEqual(range(10));
   },
 );
+
+it('gives a lane with two wake-ups one holder', async () => {
+  const [kind] = KINDS;
+  const replica = await world.replica(kind);
+  await replica.append('a', 'one');
+  await world.redis.xadd(replica.lanes.storeOf(kind).keysOf('a').ready[0], '*', 'key', 'a');
+
+  const handled = [];
+  await replica.consume(listing(handled));
+  await world.drained();
+  expect(handled).toEqual(['one']);
+});
