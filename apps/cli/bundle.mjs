@@ -5,7 +5,7 @@ import { build } from 'rolldown';
 
 const OUTPUT = `${import.meta.dirname}/dist/bundle`;
 
-/** Loaded only by a feature that is on, and either large or in need of files of their own. */
+/** Loaded only when first used, and either large or in need of files of their own. */
 const LEFT_OUT = [
   /^@(agentclientprotocol|bull-board|discordjs|modelcontextprotocol|slack)\//,
   /^@prisma\/client/,

@@ -108,9 +108,11 @@ describe('the message tool', () => {
     await cluster.configure({ commands: { ownerAllowFrom: [`telegram:${OWNER}`, 'telegram:15'] } });
     const confirmation = await cluster.ask(15, '/send off');
 
-    expect(await resultsOf(OWNER, send({ target: '15', message: 'Lunch?' }))).toEqual([
-      expect.stringContaining('send policy'),
-    ]);
+    for (const target of ['15', 'user:15']) {
+      expect(await resultsOf(OWNER, send({ target, message: 'Lunch?' }))).toEqual([
+        expect.stringContaining('send policy'),
+      ]);
+    }
     expect(telegram.texts(15)).toEqual([confirmation]);
   });
 

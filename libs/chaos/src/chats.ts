@@ -2,7 +2,7 @@ import type { Kind } from './history.js';
 import { deckOf, Random } from './random.js';
 
 /** The bot's accounts: whole replies, replies in blocks, and replies with a preview. */
-export const ACCOUNTS = ['whole', 'blocks', 'previews'] as const;
+type Account = 'whole' | 'blocks' | 'previews';
 export const OWNER = 2;
 const CHAT_LENGTH = 12;
 const FIRST_CHAT = 1000;
@@ -26,7 +26,7 @@ export interface PlannedMessage {
 export interface PlannedChat {
   /** A group's is negative. */
   readonly id: number;
-  readonly account: (typeof ACCOUNTS)[number];
+  readonly account: Account;
   readonly queue: 'followup' | 'collect' | 'steer';
   readonly messages: readonly PlannedMessage[];
 }

@@ -25,7 +25,7 @@ const receiptSchema = z.discriminatedUnion('kind', [
 /** One platform event that ingress has acknowledged. */
 export type Receipt = z.infer<typeof receiptSchema>;
 
-export const historyLineSchema = z.object({ sender: z.string(), text: z.string(), timestamp: z.number() });
+const historyLineSchema = z.object({ sender: z.string(), text: z.string(), timestamp: z.number() });
 /** A group message that started no run. */
 export type HistoryLine = z.infer<typeof historyLineSchema>;
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { normaliseMessage } from '@turnlane/channels';
-import { chatTypeSchema, type Route } from '@turnlane/contracts';
+import { chatTypeSchema, type Route, USER_PREFIX } from '@turnlane/contracts';
 import { destinationOf, sendPolicyOf } from '@turnlane/rules';
 import { type Account, LiveSettings } from '@turnlane/runtime';
 import { Store } from '@turnlane/store';
@@ -29,7 +29,8 @@ export class OtherChats {
   }
 
   #likelySession({ channel }: Account, route: Route): string {
-    const message = normaliseMessage(route, { ...route, messageId: '', senderId: route.conversationId }, 0);
+    const senderId = route.conversationId.replace(USER_PREFIX, '');
+    const message = normaliseMessage(route, { ...route, messageId: '', senderId }, 0);
     return destinationOf(message, this.settings.current, channel.capabilities).sessionKey;
   }
 }

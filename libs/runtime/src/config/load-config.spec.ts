@@ -50,6 +50,15 @@ describe('the config file', () => {
     expect(document).toMatchObject({ a: 'a5', gateway: { auth: { token: 'a!' } } });
   });
 
+  it('lets one of env.vars refer to an earlier one, and never keeps a reference as a value', () => {
+    expect(load('{ env: { vars: { T: "secret", TURNLANE_TOKEN: "${T}" } } }')).toMatchObject({
+      gateway: { auth: { token: 'secret' } },
+    });
+    expect(() => load('{ env: { vars: { TURNLANE_TOKEN: "${T}", T: "secret" } } }')).toThrow(
+      'env.vars.TURNLANE_TOKEN: the environment variable T is not set.',
+    );
+  });
+
   it('includes other files, whose lists add up and whose values give way to later ones', () => {
     fileWith('{ deny: ["a"], exec: { $include: "exec.json5" } }', 'parts/one.json5');
     fileWith('{ ask: "off", host: "${HOST}" }', 'parts/exec.json5');

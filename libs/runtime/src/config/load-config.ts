@@ -21,15 +21,18 @@ export function loadConfigDocument(env: NodeJS.ProcessEnv): unknown {
 export function examineConfigFile(env: NodeJS.ProcessEnv): { written: unknown; document: unknown; problems: string[] } {
   const written = env.TURNLANE_CONFIG ? readConfigFile(env.TURNLANE_CONFIG) : {};
   const problems: string[] = [];
-  const variables = withFileVariables(env, written);
+  const variables = withFileVariables(env, written, problems);
   return { written, document: withEnvShortcuts(expandVariables(written, variables, problems), variables), problems };
 }
 
-/** The file's `env.vars` fill what the environment leaves unset. What is wrong with them is reported with the rest. */
-function withFileVariables(env: NodeJS.ProcessEnv, written: unknown): NodeJS.ProcessEnv {
-  const declared = expandVariables(valueAt(written, 'env', 'vars'), env, []);
+/** The file's `env.vars` fill what the environment leaves unset. Each may refer to those before it. */
+function withFileVariables(env: NodeJS.ProcessEnv, written: unknown, problems: string[]): NodeJS.ProcessEnv {
+  const declared = valueAt(written, 'env', 'vars');
   const variables = { ...env };
-  for (const [name, value] of Object.entries(isRecord(declared) ? declared : {})) variables[name] ||= String(value);
+  for (const [name, value] of Object.entries(isRecord(declared) ? declared : {})) {
+    const expanded = expandVariables({ env: { vars: { [name]: value } } }, variables, problems);
+    variables[name] ||= String(valueAt(expanded, 'env', 'vars', name));
+  }
   return variables;
 }
 

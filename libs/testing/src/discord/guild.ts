@@ -1,9 +1,9 @@
 import { ChannelType, MessageType } from 'discord-api-types/v10';
 import type { APIUser, GatewayMessageCreateDispatchData as Message } from 'discord-api-types/v10';
 
-export const GUILD_ID = '900';
+const GUILD_ID = '900';
 export const ROLE_ID = '901';
-export const CATEGORY_ID = '902';
+const CATEGORY_ID = '902';
 export const BOT = { ...userOf('999'), username: 'Turn Lane', global_name: null, bot: true } satisfies APIUser;
 
 const EPOCH_MS = 1_420_070_400_000;
