@@ -20,6 +20,12 @@ export class Transcript {
     return this.steps.slice(this.#startOfRun(this.steps.at(-1)?.runId));
   }
 
+  /** Whether `/stop` has cut the newest run off after part of it was stored. */
+  get endsInStop(): boolean {
+    const { cutAtUs, lastRunEndedAt = 0 } = this.session;
+    return cutAtUs > lastRunEndedAt * 1000 && this.steps.length > 0 && !this.steps.at(-1)!.ending;
+  }
+
   view(): ContextView {
     return contextView(this.steps, this.session.contextStart);
   }

@@ -62,6 +62,24 @@ describe('block streaming', () => {
     expect(second.at - first.at).toBeGreaterThanOrEqual(395);
   });
 
+  it('keeps a stopped message for context, and tells the model once that it was stopped', async () => {
+    await cluster.configure({ agents: { defaults: BLOCKS }, commands: { allowFrom: { telegram: ['15'] } } });
+    model.answerNext(stream('Chapter one.\n\nIt', FOREVER));
+    await say(15, 'write a novel');
+    await shows(15, 'Chapter one.')();
+    await cluster.ask(15, '/stop');
+    await cluster.drained();
+    await cluster.ask(15, 'shorter');
+    await cluster.ask(15, 'thanks');
+
+    const asked = model.requests.at(-1).messages.filter(({ role }) => role === 'user');
+    expect(asked.map(({ text }) => text)).toEqual([
+      expect.stringMatching(/^\[Telegram.* write a novel$/),
+      expect.stringMatching(/^\[The user stopped your work.*\n\n\[Telegram.* shorter$/),
+      expect.stringMatching(/^\[Telegram.* thanks$/),
+    ]);
+  });
+
   it('shows no piece of the silent token, and sends reasoning first', async () => {
     await configure({}, { ...BLOCKS, reasoningDefault: 'on' });
     expect(await answered(-12, [{ reasoning: 'Not for me.' }, 'NO', '_RE', 'PLY'])).toEqual([]);

@@ -48,12 +48,19 @@ export class Agent {
 }
 
 function owedIn(messages: readonly SeenMessage[]): { unanswered: Ask[]; uncalled: Ask[] } {
+  // It does as it is told, and leaves what a user has stopped.
+  const open = messages.slice(
+    Math.max(
+      0,
+      messages.findLastIndex(({ text }) => text.includes('The user stopped your work')),
+    ),
+  );
   const since = (isEnd: (index: number) => boolean): Ask[] =>
-    messages
-      .slice(messages.findLastIndex(({ role }, index) => role === 'assistant' && isEnd(index)) + 1)
+    open
+      .slice(open.findLastIndex(({ role }, index) => role === 'assistant' && isEnd(index)) + 1)
       .flatMap(({ role, text }) => (role === 'user' ? readAsks(text) : []));
   return {
-    unanswered: since((index) => messages[index + 1]?.role !== 'tool'),
+    unanswered: since((index) => open[index + 1]?.role !== 'tool'),
     uncalled: since(() => true).filter(({ kind }) => kind === 'tool' || kind === 'spawn'),
   };
 }

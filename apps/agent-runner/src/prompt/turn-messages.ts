@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { UserMessage } from '@turnlane/contracts';
-import { describeTurn, type Dropped, isResetDue } from '@turnlane/rules';
+import { describeTurn, isResetDue, type TurnSetting } from '@turnlane/rules';
 import { Hooks } from '@turnlane/runtime';
 import { Understanding } from '../media/understanding.js';
 import type { RunContext } from '../run-context.js';
@@ -26,19 +26,23 @@ export class TurnMessages {
       transcript.startAfresh();
     }
     const isFirst = transcript.session.length === transcript.session.contextStart;
-    return this.#describe(context, turns, isFirst ? undefined : lastMessageAt, await queue.claimDropped(first));
+    return this.#describe(context, turns, {
+      previousAt: isFirst ? undefined : lastMessageAt,
+      dropped: await queue.claimDropped(first),
+      followsStop: transcript.endsInStop,
+    });
   }
 
   /** The messages of turns that join a run, after one that was written at `previousAt`. */
   async following(context: RunContext, joining: readonly QueuedEntry[], previousAt?: number): Promise<UserMessage[]> {
-    return this.#describe(context, joining, previousAt, joining[0] && (await context.queue.claimDropped(joining[0])));
+    const dropped = joining[0] && (await context.queue.claimDropped(joining[0]));
+    return this.#describe(context, joining, { previousAt, dropped });
   }
 
   async #describe(
     context: RunContext,
     turns: readonly QueuedEntry[],
-    previousAt?: number,
-    dropped?: Dropped,
+    beforeFirst: Pick<TurnSetting, 'previousAt' | 'dropped' | 'followsStop'> = {},
   ): Promise<UserMessage[]> {
     const messages: UserMessage[] = [];
     for (const [index, queued] of turns.entries()) {
@@ -56,8 +60,7 @@ export class TurnMessages {
         {
           agent: context.agent,
           channelLabel: channelLabelOf(turn.message.channel),
-          previousAt: turns[index - 1]?.turn.message.timestamp ?? previousAt,
-          dropped: index === 0 ? dropped : undefined,
+          ...(index === 0 ? beforeFirst : { previousAt: turns[index - 1]!.turn.message.timestamp }),
         },
       );
       const images = media.filter(({ mimeType }) => mimeType.startsWith('image/'));

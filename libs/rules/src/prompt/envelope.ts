@@ -5,6 +5,7 @@ import { bodyOf, neutralName, quotedLine, senderLabel, untrustedBlock } from './
 
 const HISTORY_MARKER = '[Chat messages since your last reply - for context]';
 const CURRENT_MARKER = '[Current message - respond to this]';
+const STOPPED_NOTE = '[The user stopped your work on the messages above. Do not go on with it unless you are asked to]';
 
 export interface TurnSetting {
   readonly agent: Pick<AgentSettings, 'envelopeTimezone' | 'envelopeTimestamp' | 'envelopeElapsed' | 'userTimezone'>;
@@ -12,11 +13,17 @@ export interface TurnSetting {
   /** When the session's previous message was written. */
   readonly previousAt?: number;
   readonly dropped?: Dropped;
+  /** Whether the messages before it were left unanswered by `/stop`. */
+  readonly followsStop?: boolean;
 }
 
 /** The user message for one turn: untrusted context, then any pending history, then the message in its envelope. */
 export function describeTurn({ message, history = [] }: Turn, setting: TurnSetting): string {
-  const blocks = [...(setting.dropped ? [describeDropped(setting.dropped)] : []), ...contextBlocks(message)];
+  const blocks = [
+    ...(setting.followsStop ? [STOPPED_NOTE] : []),
+    ...(setting.dropped ? [describeDropped(setting.dropped)] : []),
+    ...contextBlocks(message),
+  ];
   // An adapter that wraps history itself has labelled the sender too.
   const isLabelled = message.chatType !== 'direct' && message.metadata.wrapped !== 'true';
   const current = `${header(message, setting)} ${isLabelled ? `${senderLabel(message)}: ` : ''}${bodyOf(message)}`;
