@@ -1,6 +1,6 @@
 import { OutageError } from '@turnlane/contracts';
 
-const MAX_BATCH = 256;
+export const MAX_BATCH = 256;
 
 interface Call<Item, Result> {
   readonly item: Item;
@@ -13,7 +13,10 @@ interface Call<Item, Result> {
  * so an idle process waits for nothing and a busy one pays for a round trip and a disk sync once per batch.
  * `run` returns one result per item, in order.
  */
-export function batched<Item, Result>(run: (items: Item[]) => Promise<Result[]>): (item: Item) => Promise<Result> {
+export function batched<Item, Result>(
+  run: (items: Item[]) => Promise<Result[]>,
+  maxItems = MAX_BATCH,
+): (item: Item) => Promise<Result> {
   const waiting: Call<Item, Result>[] = [];
   let isRunning = false;
 
@@ -29,7 +32,7 @@ export function batched<Item, Result>(run: (items: Item[]) => Promise<Result[]>)
   }
 
   async function flush(): Promise<void> {
-    while (waiting.length > 0) await settle(waiting.splice(0, MAX_BATCH));
+    while (waiting.length > 0) await settle(waiting.splice(0, maxItems));
     isRunning = false;
   }
 

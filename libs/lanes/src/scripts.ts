@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { batched } from '@turnlane/batching';
+import { batched, MAX_BATCH } from '@turnlane/batching';
 import { rethrowFromRedis, type RedisClient } from './redis.js';
 
 type Argument = string | number;
@@ -29,8 +29,21 @@ export function loadScript<Result>(redis: RedisClient, name: string): Script<Res
   const call = redis.isCluster
     ? // Its keys route a batch, and make it wait while their slot is half moved to another master.
       batchedByTag((calls) => send([...new Set(calls.flatMap(([keys]) => keys))], calls))
-    : batched((calls: Call[]) => send([], calls));
+    : pipelined((calls) => send([], calls));
   return (keys, args) => call([keys, args.map(String)]);
+}
+
+/**
+ * Sends all the calls that wait, as requests that do not wait for each other. One after another, each would cost a turn
+ * of the event loop, and a busy process would not get through the renewals of 10,000 leases before they ran out.
+ */
+function pipelined<Result>(send: (calls: Call[]) => Promise<Result[]>): (call: Call) => Promise<Result> {
+  return batched(async (calls: Call[]) => {
+    const requests: Promise<Result[]>[] = [];
+    for (let start = 0; start < calls.length; start += MAX_BATCH)
+      requests.push(send(calls.slice(start, start + MAX_BATCH)));
+    return (await Promise.all(requests)).flat();
+  }, Infinity);
 }
 
 /** On a cluster a script may touch only one slot, so each shard has batches of its own. */
@@ -40,7 +53,7 @@ function batchedByTag<Result>(send: (calls: Call[]) => Promise<Result[]>): (call
     const key = call[0][0]!;
     const tag = key.slice(0, key.indexOf('}'));
     let batch = batches.get(tag);
-    if (!batch) batches.set(tag, (batch = batched(send)));
+    if (!batch) batches.set(tag, (batch = pipelined(send)));
     return batch(call);
   };
 }

@@ -1,4 +1,4 @@
-import { describe, expect, it } from '@jest/globals';
+import { describe, expect, it, jest } from '@jest/globals';
 import { eventually } from '@turnlane/testing';
 import { LaneLostError } from '../src/index.js';
 import { aborted, endless, KINDS, listing, SHORT_LEASE, STEADY_LEASE, useRedis } from './fixture.mjs';
@@ -102,4 +102,19 @@ describe.each(KINDS)('the holder of a lane woken by a $wakeUp', (kind) => {
     await world.drained();
     expect(handled).toEqual(['one', 'two']);
   });
+});
+
+it('renews thousands of leases without waiting for one answer before it asks for the next', async () => {
+  const [kind] = KINDS;
+  const { lanes } = await world.replica(kind);
+  const store = lanes.storeOf(kind);
+  const keys = Array.from({ length: 2000 }, (_, index) => String(index));
+  const sent = jest.spyOn(lanes.redis, 'sendCommand');
+
+  const renewals = keys.map((key) => store.renew(key, 'token'));
+  await renewals[0];
+  const sentByFirstAnswer = sent.mock.calls.length;
+
+  expect(await Promise.all(renewals)).toEqual(keys.map(() => null));
+  expect(sent.mock.calls.length).toBe(sentByFirstAnswer);
 });

@@ -9,7 +9,8 @@ import type { Drain, WakeUps } from './wake-ups.js';
 const GROUP = 'drain';
 /** The lease says who holds a lane, so replicas can share one name, and dead ones leave no consumer behind. */
 const CONSUMER = 'any';
-const MAX_PER_READ = 500;
+/** They all begin in one turn of the event loop, which must stay short. */
+const MAX_PER_READ = 250;
 
 /**
  * Waits on every shard's "ready" stream as one of a consumer group, so that a wake-up rouses one replica only.
