@@ -177,7 +177,7 @@ describe.each(KINDS)('a lane woken by a $wakeUp', (kind) => {
 });
 
 // On a cluster each shard has a reader of its own, and each may take one lane.
-(globalThis.REDIS_LAYOUT === 'cluster' ? it.skip : it)(
+(globalThis.REDIS_LAYOUT?.topology === 'cluster' ? it.skip : it)(
   'takes no lane from a stream without a place for it',
   async () => {
     const [kind] = KINDS;
