@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { UserMessage } from '@turnlane/contracts';
-import { describeTurn, isResetDue, type TurnSetting } from '@turnlane/rules';
+import { describeTurn, isAcpKey, isResetDue, type TurnSetting } from '@turnlane/rules';
 import { Hooks } from '@turnlane/runtime';
 import { Understanding } from '../media/understanding.js';
 import type { RunContext } from '../run-context.js';
@@ -29,7 +29,8 @@ export class TurnMessages {
     return this.#describe(context, turns, {
       previousAt: isFirst ? undefined : lastMessageAt,
       dropped: await queue.claimDropped(first),
-      followsStop: transcript.endsInStop,
+      // A coding harness has a history of its own, and was told to cancel.
+      followsStop: transcript.endsInStop && !isAcpKey(context.sessionKey),
     });
   }
 
