@@ -19,6 +19,8 @@ export interface ClusterOptions {
   readonly config?: object;
   /** The services of each process. Default: two processes, each with all four. */
   readonly replicas?: readonly (readonly Service[])[];
+  /** The `bin/turnlane.mjs` of another build, which then makes the database and runs `replicas`. Default: this build. */
+  readonly bin?: string;
   /** Long polling in place of webhooks. */
   readonly polls?: boolean;
   readonly variables?: Variables;
@@ -181,6 +183,20 @@ export class Cluster {
     );
   }
 
+  /** Runs `turnlane migrate` of this build, or of the one at `bin`. */
+  async migrate(bin?: string): Promise<void> {
+    const { code, output } = await runTurnlane(['migrate'], this.variables, undefined, bin);
+    if (code !== 0) throw new Error(output);
+  }
+
+  /** Starts one more process of this build, and resolves once it takes traffic. */
+  async addReplica(services: readonly Service[]): Promise<Replica> {
+    const replica = await Replica.create(services, this.variables);
+    this.replicas.push(replica);
+    await replica.start();
+    return replica;
+  }
+
   async killAll(signal?: NodeJS.Signals): Promise<void> {
     await Promise.all(this.replicas.map((replica) => replica.kill(signal)));
   }
@@ -211,7 +227,9 @@ export class Cluster {
   async #boot(): Promise<void> {
     const { telegram, model, options } = this;
     for (const [index, services] of (options.replicas ?? [SERVICES, SERVICES]).entries())
-      this.replicas.push(await Replica.create(services, { ...this.variables, ...options.variablesOf?.(index) }));
+      this.replicas.push(
+        await Replica.create(services, { ...this.variables, ...options.variablesOf?.(index) }, options.bin),
+      );
 
     const ingress = this.replicas.find(({ services }) => services.includes('ingress'));
     const webhook = { webhookUrl: `${ingress?.url}/webhooks/telegram/default`, webhookSecret: telegram.webhookSecret };
@@ -230,8 +248,7 @@ export class Cluster {
     // With the envelope left out, a test can compare an answer with what was asked.
     model.answer(({ lastUserText }) => `re: ${withoutEnvelope(lastUserText)}`);
 
-    const { code, output } = await runTurnlane(['migrate'], this.variables);
-    if (code !== 0) throw new Error(output);
+    await this.migrate(options.bin);
     await this.startAll();
   }
 }

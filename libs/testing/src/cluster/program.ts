@@ -9,7 +9,7 @@ const BIN = fileURLToPath(new URL('../../../../bin/turnlane.mjs', import.meta.ur
 
 export type Variables = Readonly<Record<string, string | number | undefined>>;
 
-/** One run of the built `turnlane`, with no variables but `PATH` and the given ones. */
+/** One run of the built `turnlane`, with no variables but `PATH` and the given ones. `bin` names another build's. */
 export class Program {
   /** Both streams, line by line. */
   readonly lines: string[] = [];
@@ -19,9 +19,9 @@ export class Program {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #changes = new EventEmitter().setMaxListeners(0);
 
-  constructor(args: readonly string[], variables: Variables, cwd = tmpdir()) {
+  constructor(args: readonly string[], variables: Variables, cwd = tmpdir(), bin = BIN) {
     const env = { PATH: process.env.PATH, ...variables } as NodeJS.ProcessEnv;
-    this.#child = spawn(process.execPath, [BIN, ...args], { env, cwd });
+    this.#child = spawn(process.execPath, [bin, ...args], { env, cwd });
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
       createInterface(stream).on('line', (line) => {
         this.lines.push(line);
@@ -75,7 +75,8 @@ export async function runTurnlane(
   args: readonly string[],
   variables: Variables = {},
   cwd?: string,
+  bin?: string,
 ): Promise<{ code: number | null; output: string }> {
-  const program = new Program(args, variables, cwd);
+  const program = new Program(args, variables, cwd, bin);
   return { code: await program.exited, output: program.output };
 }

@@ -11,12 +11,14 @@ export class Replica {
   private constructor(
     readonly services: readonly Service[],
     private readonly variables: Variables,
+    private readonly bin: string | undefined,
   ) {}
 
-  static async create(services: readonly Service[], variables: Variables): Promise<Replica> {
+  /** `bin` is the `bin/turnlane.mjs` of another build, to run in place of this one. */
+  static async create(services: readonly Service[], variables: Variables, bin?: string): Promise<Replica> {
     const OPERATOR_PORT =
       services.includes('ingress') || variables.TURNLANE_METRICS_TOKEN ? await reservePort() : undefined;
-    return new Replica(services, { ...variables, PORT: await reservePort(), OPERATOR_PORT });
+    return new Replica(services, { ...variables, PORT: await reservePort(), OPERATOR_PORT }, bin);
   }
 
   get isRunning(): boolean {
@@ -33,7 +35,7 @@ export class Replica {
 
   /** Resolves once it takes traffic. Does nothing if it runs. */
   async start(): Promise<void> {
-    if (!this.isRunning) this.program = new Program(['serve', ...this.services], this.variables);
+    if (!this.isRunning) this.program = new Program(['serve', ...this.services], this.variables, undefined, this.bin);
     await this.program.waitForLine('"msg":"Ready"');
   }
 
