@@ -2,6 +2,7 @@
 import { installLockedPackages } from './build.mjs';
 import { provideDeployTools, provideScaleTools } from './check-tools.mjs';
 import { exitOnFailure, run, step } from './child.mjs';
+import { buildReleases } from './releases.mjs';
 import { ALL_STORES, setUp, storesToStart } from './setup.mjs';
 
 const JEST = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning', 'node_modules/.bin/jest'];
@@ -44,6 +45,17 @@ const SCRIPTS = {
     const node = await setUp({ stores: ALL_STORES });
     await provideScaleTools();
     return run(node, [...JEST, '--config=jest.scale.config.js', ...args]);
+  },
+
+  async 'check:upgrade'(args) {
+    const node = await setUp({ stores: ALL_STORES });
+    const env = {
+      ...process.env,
+      TURNLANE_RELEASE_BUILDS: await buildReleases(node),
+      TURNLANE_RECORD_FIXTURES: String(args.includes('--record')),
+    };
+    const forJest = args.filter((arg) => arg !== '--record');
+    return run(node, [...JEST, '--config=jest.upgrade.config.js', ...forJest], { env });
   },
 
   async lint() {

@@ -23,10 +23,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        command: [.ci/run, npm run check:deploy]
+        command: [.ci/run, npm run check:deploy, npm run check:upgrade]
     steps:
       - uses: actions/checkout@v5
-        with: { persist-credentials: false }
+        # The upgrade check builds released commits, so it needs the whole history.
+        with: { persist-credentials: false, fetch-depth: 0 }
       - uses: actions/setup-node@v5
         with: { node-version: 24, cache: npm }
       - uses: mamba-org/setup-micromamba@v2

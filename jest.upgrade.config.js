@@ -1,0 +1,4 @@
+import base from './jest.config.js';
+
+/** `npm run check:upgrade`. It runs one file at a time, because each starts many processes. */
+export default { ...base, roots: ['<rootDir>/apps/cli/checks/upgrade'], testMatch: ['**/*.check.ts'], maxWorkers: 1 };
