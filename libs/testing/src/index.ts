@@ -22,3 +22,5 @@ export { FakeAudio, recordingOf, wordsIn } from './model/fake-audio.js';
 export * from './sample-files.js';
 export { FakeApplication } from './fake-application.js';
 export { FakeMcp } from './fake-mcp.js';
+export { FakeProxy } from './fake-proxy.js';
+export { issueCertificate } from './servers/certificate.js';

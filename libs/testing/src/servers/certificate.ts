@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 
 export type Certificate = Record<'ca' | 'cert' | 'key', string>;
 
-/** Makes a private authority, and a certificate from it for 127.0.0.1. Resolves to their paths. */
+/** Makes a private authority, and a certificate from it for 127.0.0.1 and `secure.test`. Resolves to their paths. */
 export async function issueCertificate(dir: string): Promise<Certificate> {
   const request = (args: string): Promise<unknown> =>
     promisify(execFile)(
@@ -14,7 +14,7 @@ export async function issueCertificate(dir: string): Promise<Certificate> {
     );
   await request('-subj /CN=authority -keyout ca.key -out ca.pem');
   await request(
-    '-subj /CN=store -addext subjectAltName=IP:127.0.0.1 -CA ca.pem -CAkey ca.key -keyout key.pem -out cert.pem',
+    '-subj /CN=store -addext subjectAltName=IP:127.0.0.1,DNS:secure.test -CA ca.pem -CAkey ca.key -keyout key.pem -out cert.pem',
   );
   return { ca: join(dir, 'ca.pem'), cert: join(dir, 'cert.pem'), key: join(dir, 'key.pem') };
 }
