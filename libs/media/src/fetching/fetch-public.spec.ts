@@ -2,7 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { gzipSync } from 'node:zlib';
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
+import { proxyFor } from '@turnlane/proxy';
+import { FakeProxy } from '@turnlane/testing';
 import * as fc from 'fast-check';
 import { mayConnect } from './address-policy.js';
 import { fetchPublic, type FetchOptions } from './fetch-public.js';
@@ -10,7 +12,7 @@ import type { Network } from './guarded-agent.js';
 import { BlockedError } from './refused-error.js';
 
 const PUBLIC = '93.184.215.14';
-const STRICT = { hostnameAllowlist: [], allowedCidrs: [], dangerouslyAllowPrivateNetwork: false };
+const STRICT = { hostnameAllowlist: [], allowedCidrs: [], dangerouslyAllowPrivateNetwork: false, trustProxy: false };
 
 const server = createServer(({ url = '', headers }, response) => {
   const { pathname, searchParams } = new URL(url, 'http://any');
@@ -29,6 +31,7 @@ let answers: Record<string, string[][]>;
 /** Whatever address is asked for, the socket goes to this test's own server. */
 const network: Network = {
   resolve: async (hostname) => answers[hostname]?.shift() ?? [PUBLIC],
+  proxyFor: () => undefined,
   connect: ({ hostname }, callback) => {
     dialled.push(hostname);
     const socket = connect((server.address() as AddressInfo).port, '127.0.0.1', () => callback(null, socket));
@@ -99,4 +102,68 @@ describe('a fetch', () => {
     expect(get('http://site.test/silent', { signal: AbortSignal.timeout(50) })).rejects.toMatchObject({
       name: 'TimeoutError',
     }));
+});
+
+describe('under a proxy', () => {
+  let proxy: FakeProxy, port: number, proxied: Network;
+  beforeEach(async () => {
+    proxy = await FakeProxy.start();
+    port = (server.address() as AddressInfo).port;
+    for (const host of [PUBLIC, '[2606:2800::1]', 'site.test']) proxy.name(host, `http://127.0.0.1:${port}`);
+    const env = { HTTP_PROXY: proxy.urlWithPassword, NO_PROXY: 'exempt.test' };
+    proxied = { ...network, proxyFor: (origin) => proxyFor(origin, env) };
+  });
+  afterEach(() => proxy.stop());
+  const getFrom = (host: string, policy = {}, path = '/') =>
+    get(`http://${host}:${port}${path}`, { network: proxied, policy: { ...STRICT, ...policy } });
+
+  it.each([
+    [PUBLIC, PUBLIC],
+    ['2606:2800::1', '[2606:2800::1]'],
+  ])('the proxy is asked for the checked address %s, and the site by its name', async (address, target) => {
+    answers['site.test'] = [[address]];
+    const headers = JSON.parse((await getFrom('site.test')).bytes.toString());
+    expect(headers.host).toBe(`site.test:${port}`);
+    expect(headers).not.toHaveProperty('proxy-authorization');
+    expect([proxy.requests, dialled]).toEqual([[`CONNECT ${target}:${port}`], []]);
+  });
+
+  it('a name for a private address never reaches the proxy, not even by a redirect', async () => {
+    answers['inner.test'] = [['10.0.0.1']];
+    await expect(getFrom('site.test', {}, '/to?url=http://inner.test/')).rejects.toThrow(BlockedError);
+    expect(proxy.requests).toEqual([`CONNECT ${PUBLIC}:${port}`]);
+  });
+
+  it('a name that does not resolve here is not left to the proxy', async () => {
+    proxied.resolve = () => Promise.reject(new Error('no DNS'));
+    await expect(getFrom('site.test')).rejects.toThrow('no DNS');
+    expect(proxy.requests).toEqual([]);
+  });
+
+  it.each([{ trustProxy: true }, { hostnameAllowlist: ['site.test'] }])('%j needs no DNS', async (policy) => {
+    proxied.resolve = () => Promise.reject(new Error('no DNS'));
+    await getFrom('site.test', policy);
+    expect(proxy.requests).toEqual([`GET site.test:${port}`]);
+  });
+
+  it.each(['10.0.0.1', '[fd00::1]', '127.0.0.1', 'localhost', 'exempt.test'])(
+    'a trusted proxy does not open the way to %s',
+    async (host) => {
+      answers[host] = [['10.0.0.1']];
+      await expect(getFrom(host, { trustProxy: true })).rejects.toThrow(BlockedError);
+      expect([proxy.requests, dialled]).toEqual([[], []]);
+    },
+  );
+
+  it('an allowed loopback address is on this machine, not on that of the proxy', async () => {
+    answers['site.test'] = [['127.0.0.1']];
+    await getFrom('site.test', { allowedCidrs: ['127.0.0.0/8'] });
+    expect([proxy.requests, dialled]).toEqual([[], ['127.0.0.1']]);
+  });
+
+  it('a refusal by the proxy is named, and is not got round', async () => {
+    answers['site.test'] = [['93.184.215.15']];
+    await expect(getFrom('site.test')).rejects.toThrow(/Proxy response \(403\)/);
+    expect(dialled).toEqual([]);
+  });
 });

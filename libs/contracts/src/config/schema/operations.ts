@@ -51,6 +51,9 @@ export const operationsShape = {
         .describe('Private hosts that may be fetched. Providers and channels need no entry.'),
       allowedCidrs: z.array(cidr).default([]).describe('Private ranges that may be fetched.'),
       dangerouslyAllowPrivateNetwork: flag.default(false).describe('Allow every private address.'),
+      trustProxy: flag
+        .default(false)
+        .describe('Let the outbound proxy resolve names. It must refuse private addresses itself.'),
     }),
   }),
   media: section({
