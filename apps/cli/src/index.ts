@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describeError } from '@turnlane/contracts';
+import { proxyGlobalFetch } from '@turnlane/proxy/global-fetch';
 import { loadDotEnv } from '@turnlane/runtime/config';
 import { Command } from 'commander';
 import { addAgent } from './commands/agent.js';
@@ -57,7 +58,10 @@ export async function main(argv: readonly string[]): Promise<void> {
     addHooks,
   ])
     add(program);
-  program.hook('preAction', () => loadDotEnv());
+  program.hook('preAction', async () => {
+    loadDotEnv();
+    await proxyGlobalFetch();
+  });
 
   try {
     await program.parseAsync(argv);

@@ -1,4 +1,5 @@
 import { describeError } from '@turnlane/contracts';
+import { dispatcherFor } from '@turnlane/proxy';
 import { Pool } from 'undici';
 import type { Dispatcher } from 'undici';
 
@@ -29,22 +30,26 @@ export interface RequestLimits {
   readonly signal?: AbortSignal;
 }
 
+const POOL_OPTIONS = {
+  connections: 1024,
+  // A request on a socket that the server is closing has an unknown outcome, so we hang up on idle ones first.
+  keepAliveTimeout: 4000,
+  keepAliveMaxTimeout: 4000,
+  // One lost HTTP/2 connection would leave every send in flight unknown.
+  allowH2: false,
+  // Each request has a deadline of its own.
+  headersTimeout: 0,
+  bodyTimeout: 0,
+};
+
 /** Calls one origin over kept-alive connections. It never repeats a request, and says whether one left. */
 export class HttpClient {
-  private readonly pool: Pool;
+  private readonly pool: Dispatcher;
+  private closing: Promise<void> | undefined;
 
   constructor(origin: string) {
-    this.pool = new Pool(origin, {
-      connections: 1024,
-      // A request on a socket that the server is closing has an unknown outcome, so we hang up on idle ones first.
-      keepAliveTimeout: 4000,
-      keepAliveMaxTimeout: 4000,
-      // One lost HTTP/2 connection would leave every send in flight unknown.
-      allowH2: false,
-      // Each request has a deadline of its own.
-      headersTimeout: 0,
-      bodyTimeout: 0,
-    });
+    // Without a tunnel, a request counts as written once the proxy has it, even if the proxy then reaches nobody.
+    this.pool = dispatcherFor(origin, { ...POOL_OPTIONS, proxyTunnel: true }) ?? new Pool(origin, POOL_OPTIONS);
   }
 
   /** Makes one attempt, follows no redirect, and never throws. */
@@ -105,8 +110,8 @@ export class HttpClient {
   }
 
   /** Lets requests in flight finish, since cutting one off would make its outcome unknown. */
-  async close(): Promise<void> {
-    if (!this.pool.closed) await this.pool.close();
+  close(): Promise<void> {
+    return (this.closing ??= this.pool.close());
   }
 }
 

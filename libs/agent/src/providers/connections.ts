@@ -1,26 +1,29 @@
-import { buildConnector, Client } from 'undici';
+import { dispatcherFor } from '@turnlane/proxy';
+import { buildConnector, Client, type Dispatcher } from 'undici';
 
 const SILENCE_LIMIT_MS = 300_000;
 
-const OPTIONS: Client.Options = {
-  // Shared, so that new connections resume a TLS session.
-  connect: buildConnector({ allowH2: false }),
+/** Shared, so that new connections resume a TLS session. */
+const connect = buildConnector({ allowH2: false });
+
+const OPTIONS = {
+  allowH2: false,
   keepAliveTimeout: 30_000,
   headersTimeout: SILENCE_LIMIT_MS,
   bodyTimeout: SILENCE_LIMIT_MS,
 };
 
-const idleByOrigin = new Map<string, Client[]>();
+const idleByOrigin = new Map<string, Dispatcher[]>();
 
 /**
  * Lends a connection, and closes it if its use fails. There is no cap: a call holds its connection for as long as the
  * model writes, so a cap would queue chats. undici's own pool scans every busy connection to find a free one, which with
  * thousands of calls open costs more than a call does.
  */
-export async function withConnection(origin: string, use: (connection: Client) => Promise<void>): Promise<void> {
+export async function withConnection(origin: string, use: (connection: Dispatcher) => Promise<void>): Promise<void> {
   const idle = idleByOrigin.get(origin) ?? [];
   idleByOrigin.set(origin, idle);
-  const connection = idle.pop() ?? new Client(origin, OPTIONS);
+  const connection = idle.pop() ?? dispatcherFor(origin, OPTIONS) ?? new Client(origin, { ...OPTIONS, connect });
   try {
     await use(connection);
     idle.push(connection);

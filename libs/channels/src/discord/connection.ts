@@ -7,6 +7,8 @@ import type { Session } from './cursor.js';
 export interface ConnectionOptions {
   readonly token: string;
   readonly gateway: APIGatewayBotInfo;
+  /** Where to connect, whether to resume or to start. */
+  readonly url: string;
   /** The session to resume. Without one, a new session is started. */
   readonly session: Session | undefined;
   readonly onDispatch: (dispatch: GatewayDispatchPayload) => void;
@@ -31,13 +33,13 @@ export class Connection {
   readonly #shard: WebSocketShard;
   #isOver = false;
 
-  constructor({ token, gateway, session, onDispatch }: ConnectionOptions, signal: AbortSignal) {
+  constructor({ token, gateway, url, session, onDispatch }: ConnectionOptions, signal: AbortSignal) {
     // The library's own copy runs ahead of what is durable, and serves only its heartbeats.
     let seen: SessionInfo | null = session
-      ? { sessionId: session.id, resumeURL: session.url, sequence: session.sequence, shardId: 0, shardCount: 1 }
+      ? { sessionId: session.id, resumeURL: url, sequence: session.sequence, shardId: 0, shardCount: 1 }
       : null;
     const timeouts = { handshakeTimeout: OPENING_TIMEOUT_MS, helloTimeout: OPENING_TIMEOUT_MS };
-    const identity = { token, intents: INTENTS, gatewayInformation: gateway, shardCount: 1 };
+    const identity = { token, intents: INTENTS, gatewayInformation: { ...gateway, url }, shardCount: 1 };
     this.#shard = new WebSocketShard(
       {
         options: { ...DefaultWebSocketManagerOptions, ...timeouts, ...identity },

@@ -1,6 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AcceptEvents, type ChannelHost, describeError, UserError } from '@turnlane/contracts';
+import { relayWebSocket } from '@turnlane/proxy';
 import { GatewayCloseCodes } from 'discord-api-types/v10';
 import { z } from 'zod';
 import { Connection } from './connection.js';
@@ -72,9 +73,19 @@ async function holdConnection(options: FeedOptions, host: ChannelHost, signal: A
   const feed = new Feed(options, signal);
   const arrivals = new PassThrough({ objectMode: true });
   const done = new AbortController();
+  const ended = AbortSignal.any([signal, done.signal]);
+  const url = session?.url ?? gateway.url;
+  // The library takes no agent and ignores the global ones.
+  const relay = await relayWebSocket(url, ended);
   const connection = new Connection(
-    { token: api.token, gateway, session, onDispatch: (dispatch) => arrivals.write(feed.greet(dispatch)) },
-    AbortSignal.any([signal, done.signal]),
+    {
+      token: api.token,
+      gateway,
+      url: relay?.url ?? url,
+      session,
+      onDispatch: (dispatch) => arrivals.write(feed.greet(dispatch)),
+    },
+    ended,
   );
   void connection.closed.then(() => arrivals.end());
 
@@ -99,7 +110,7 @@ async function holdConnection(options: FeedOptions, host: ChannelHost, signal: A
   else if (session && !connection.wasGreeted) cursor.session = { ...session, url: gateway.url };
   if (wasLive || (session && isSessionOver)) return;
   throw new Error(
-    `Discord's gateway closed with code ${code} (${describeError(connection.error ?? 'no reason given')}).`,
+    `Discord's gateway closed with code ${code} (${describeError(relay?.error ?? connection.error ?? 'no reason given')}).`,
   );
 }
 

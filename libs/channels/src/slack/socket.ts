@@ -1,6 +1,7 @@
 import { addAbortListener } from 'node:events';
 import { type Logger, LogLevel, SocketModeClient } from '@slack/socket-mode';
 import { type AcceptEvents, type ChannelEvent, type ChannelHost, describeError } from '@turnlane/contracts';
+import { routingDispatcher } from '@turnlane/proxy';
 import type { Directory } from './directory.js';
 import { readCommand, readEvent } from './events.js';
 
@@ -52,6 +53,7 @@ async function holdConnection(
   const client = new SocketModeClient({
     appToken,
     logger: SILENT,
+    dispatcher: routingDispatcher({ allowH2: false, proxyTunnel: true }),
     // When the library reconnects by itself, a network error becomes an unhandled rejection and ends the process.
     autoReconnectEnabled: false,
     clientOptions: {
