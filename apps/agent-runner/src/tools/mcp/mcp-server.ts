@@ -3,6 +3,7 @@ import type { CallToolResult, Client, Tool as RemoteTool } from '@modelcontextpr
 import { MAX_TIMER_MS } from '@turnlane/agent';
 import { describeError, type Log } from '@turnlane/contracts';
 import { connect, isSessionGone, type ServerSettings } from './connect.js';
+import { ToolWatch } from './tool-watch.js';
 
 /** How long after its first attempt to connect a server may still hold up a turn. */
 const START_WAIT_MS = 5000;
@@ -17,6 +18,7 @@ export class McpServer {
   readonly started: Promise<unknown>;
   readonly #closing = new AbortController();
   #connection: Promise<Client> | undefined;
+  #catchUp: (() => Promise<void>) | undefined;
   #failedAt = -Infinity;
 
   constructor(
@@ -27,8 +29,9 @@ export class McpServer {
     this.started = Promise.race([this.#connected().catch(() => {}), sleep(START_WAIT_MS, undefined, { ref: false })]);
   }
 
-  /** Connects in the background, unless that has only just failed. */
+  /** In the background, connects unless that has only just failed, and looks for changes that went unheard. */
   revive(): void {
+    this.#catchUp?.().catch(() => {});
     if (!this.#connection && performance.now() - this.#failedAt > RETRY_AFTER_MS) this.#connected().catch(() => {});
   }
 
@@ -63,16 +66,24 @@ export class McpServer {
 
   async #connect(): Promise<Client> {
     this.#closing.signal.throwIfAborted();
+    const onTools = (tools: readonly RemoteTool[]): void => void (this.tools = tools);
     const client = await connect(
       this.settings,
-      { onTools: (tools) => (this.tools = tools), onStderr: (line) => this.log.debug({ server: this.name }, line) },
+      { onTools, onStderr: (line) => this.log.debug({ server: this.name }, line) },
       AbortSignal.any([this.#closing.signal, AbortSignal.timeout(CONNECT_TIMEOUT_MS)]),
     );
+    const watch = new ToolWatch(client, onTools);
+    this.#catchUp = () =>
+      watch.catchUp().catch(async (error: unknown) => {
+        if (isSessionGone(error)) await client.close();
+        else this.log.debug({ server: this.name }, `Its tools could not be listed again: ${describeError(error)}`);
+      });
     client.onclose = () => {
       // A second close of this client must not forget its successor.
-      [client.onclose, this.#connection] = [undefined, undefined];
+      [client.onclose, this.#connection, this.#catchUp] = [undefined, undefined, undefined];
     };
-    this.log.info({ server: this.name, tools: this.tools.length }, 'Connected to an MCP server');
+    const revision = client.getNegotiatedProtocolVersion();
+    this.log.info({ server: this.name, revision, tools: this.tools.length }, 'Connected to an MCP server');
     return client;
   }
 }
