@@ -1,4 +1,6 @@
-export { type AudioEndpoint, synthesise, transcribe } from './audio-api.js';
+export type { AudioEndpoint } from './audio/endpoint.js';
+export { synthesise } from './audio/synthesise.js';
+export { transcribe } from './audio/transcribe.js';
 export { Bucket } from './bucket.js';
 export { type Fetched, fetchPublic } from './fetching/fetch-public.js';
 export { readCapped } from './fetching/read-capped.js';

@@ -30,6 +30,16 @@ describe('speech settings', () => {
   });
 
   it.each([
+    [{}, 'gpt-audio-1.5'],
+    [{ baseUrl: 'https://eu.api.openai.com/v1' }, 'gpt-audio-1.5'],
+    [{ baseUrl: 'http://127.0.0.1:8880/v1' }, 'gpt-4o-mini-tts'],
+    [{ model: 'chosen' }, 'chosen'],
+  ])('give the provider %j the model %s', (own, model) => {
+    const { config } = sampleSettings({ tts: { providers: { openai: { apiKey: 'sk-1', ...own } } } });
+    expect(speakersOf(config.tts, config)).toMatchObject([{ model }]);
+  });
+
+  it.each([
     ['audio', 'voice-notes', true],
     ['audio', 'attachments', false],
     ['image', 'voice-notes', false],

@@ -43,8 +43,14 @@ export function speakersOf({ provider, providers }: Tts, { models }: Config): Sp
     const shared = own?.baseUrl ? undefined : models.providers[id];
     const [baseUrl, apiKey] = [own?.baseUrl ?? shared?.baseUrl, own?.apiKey ?? shared?.apiKey];
     if (!baseUrl && !(id === 'openai' && apiKey)) return [];
-    return { id, baseUrl, apiKey, model: own?.model ?? 'gpt-4o-mini-tts', voice: own?.speakerVoice ?? 'coral' };
+    return { id, baseUrl, apiKey, model: own?.model ?? defaultModelAt(baseUrl), voice: own?.speakerVoice ?? 'coral' };
   });
+}
+
+/** OpenAI serves no model on its speech endpoint from 6 January 2027. Servers that copy that endpoint keep the name. */
+function defaultModelAt(baseUrl: string | undefined): string {
+  const isOpenAi = !baseUrl || /(^|\.)api\.openai\.com$/.test(new URL(baseUrl).hostname);
+  return isOpenAi ? 'gpt-audio-1.5' : 'gpt-4o-mini-tts';
 }
 
 /** Whether the answer to these turns may be spoken. Under `tagged`, the answer itself decides. */

@@ -12,6 +12,8 @@ const transcription = z.object({
   model: z.string().min(1),
   file: z.file().refine(({ name }) => /\.(flac|mp3|mp4|m4a|ogg|wav|webm)$/.test(name), 'Unsupported file format'),
   language: z.string().optional(),
+  'languages[]': z.string().optional(),
+  prompt: z.string().optional(),
 });
 const speech = z.object({
   model: z.string().min(1),
@@ -45,6 +47,8 @@ export class FakeAudio {
 
   async transcribe(form: unknown): Promise<string | HttpFailure> {
     const { file, ...fields } = transcription.parse(form);
+    const unknownField = fields.model.startsWith('gpt-transcribe') ? 'language' : 'languages[]';
+    demand(!(unknownField in fields), `${fields.model} does not take ${unknownField}`);
     const request = { ...fields, bytes: Buffer.from(await file.bytes()) };
     this.transcriptions.push(request);
     return this.hear(request);

@@ -5,7 +5,9 @@ const provider = z
   .object({
     apiKey: secret.optional().describe("The provider's key."),
     baseUrl: url.optional().describe('Address of an OpenAI-compatible speech API.'),
-    model: name.optional().describe('Speech model. Unset is `gpt-4o-mini-tts`.'),
+    model: name
+      .optional()
+      .describe('Speech model. Unset is `gpt-audio-1.5` at OpenAI, and `gpt-4o-mini-tts` elsewhere.'),
     speakerVoice: name.optional().describe('Voice. Unset is `coral`.'),
     voice: name.optional().describe('Older spelling of `speakerVoice`.'),
   })
