@@ -9,7 +9,8 @@ const OUTPUT = `${import.meta.dirname}/dist/bundle`;
 const LEFT_OUT = [
   /^@(agentclientprotocol|bull-board|discordjs|modelcontextprotocol|slack)\//,
   /^@prisma\/client/,
-  /^(@anthropic-ai\/sdk|jiti|node-pg-migrate|openai)$/,
+  /^(jiti|node-pg-migrate)$/,
+  /^@(aws-sdk|smithy|google)\//,
 ];
 
 /** Lets a module find the files beside it, such as Lua scripts, migrations and workers. */

@@ -13,10 +13,12 @@ import { Conversations } from './conversations.js';
 import { BashTask } from './exec/bash-task.js';
 import { ExecTool } from './exec/exec-tool.js';
 import { Budgets } from './limits/budgets.js';
+import { Meter } from './limits/meter.js';
 import { SenderRates } from './limits/sender-rates.js';
 import { MEDIA_PROVIDERS } from './media/providers.js';
 import { GenAiSpans } from './gen-ai-spans.js';
-import { Models } from './models.js';
+import { BreakersController } from './models/breakers.controller.js';
+import { MODEL_PROVIDERS } from './models/providers.js';
 import { Nudges } from './nudges.js';
 import { Outputs } from './output/outputs.js';
 import { PluginsModule } from './plugins/plugins.module.js';
@@ -44,7 +46,7 @@ import { WorkspaceImport } from './workspace-import.js';
 /** Holds a session while its agent runs. It talks to models, and never to a chat platform. */
 @Module({
   imports: [DiscoveryModule, PluginsModule],
-  controllers: [AnswersController, SessionController, SpectatorsController, TaskController],
+  controllers: [AnswersController, BreakersController, SessionController, SpectatorsController, TaskController],
   providers: [
     Answers,
     Approvals,
@@ -63,7 +65,8 @@ import { WorkspaceImport } from './workspace-import.js';
     ...MEDIA_PROVIDERS,
     McpTools,
     MessageTool,
-    Models,
+    Meter,
+    ...MODEL_PROVIDERS,
     Nudges,
     OtherChats,
     Outputs,

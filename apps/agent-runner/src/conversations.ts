@@ -1,15 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { type AgentStep, runAgent, type Tool } from '@turnlane/agent';
+import { type AgentStep, type Model, runAgent, type Tool } from '@turnlane/agent';
 import type { UserMessage } from '@turnlane/contracts';
 import { LaneLostError, linkToTraces } from '@turnlane/lanes';
-import { releaseTime, steering } from '@turnlane/rules';
+import { releaseTime, steering, withFallbacks } from '@turnlane/rules';
 import { Logger } from '@turnlane/runtime';
 import { Compactor } from './compaction/compactor.js';
-import { Budgets } from './limits/budgets.js';
 import { GenAiSpans } from './gen-ai-spans.js';
 import { SenderRates } from './limits/sender-rates.js';
 import { Pictures } from './media/pictures.js';
-import { Models } from './models.js';
+import { withFailover } from './models/failover.js';
+import { waitOf } from './models/model-waits.js';
+import { Models } from './models/models.js';
 import type { Output } from './output/output.js';
 import { SystemPrompts } from './prompt/system-prompts.js';
 import { TurnMessages } from './prompt/turn-messages.js';
@@ -27,7 +28,6 @@ import { Toolbox } from './tools/toolbox.js';
 export class Conversations {
   constructor(
     private readonly models: Models,
-    private readonly budgets: Budgets,
     private readonly rates: SenderRates,
     private readonly compactor: Compactor,
     private readonly systemPrompts: SystemPrompts,
@@ -41,19 +41,16 @@ export class Conversations {
 
   /** Goes on from whatever the record holds, until the model's answer is stored. */
   async carryOn(context: RunContext, record: RunRecord, output: Output): Promise<void> {
-    const { agent, overrides, settings, modelRef, turns, abort } = context;
-    if (!record.hasInput) record.takeIn(turns, await this.turnMessages.opening(context));
-    const [chain, system, tools] = await Promise.all([
-      this.models
-        .chain(settings, [modelRef, ...agent.model.fallbacks])
-        .then((models) => this.budgets.metered(models, context, modelRef)),
-      this.systemPrompts.for(context),
-      this.toolbox.for(context),
-    ]);
+    const { agent, overrides, turns, abort } = context;
+    if (!record.hasInput) {
+      record.takeIn(turns, await this.turnMessages.opening(context));
+      // What was written during a wait for the model is answered with what came before it.
+      if (waitOf(context, record)) await this.#takeSteering(context, record);
+    }
+    const [system, tools] = await Promise.all([this.systemPrompts.for(context), this.toolbox.for(context)]);
     const publisher = this.spectators.publisherFor(context);
-    const model = this.pictures.showing(chain, context, record);
     await runAgent({
-      model: this.compactor.keepingWithinWindow(output.continuing?.(model) ?? model, context, record),
+      model: this.#modelFor(context, record, output),
       system,
       thinking: overrides.thinking ?? agent.thinkingDefault,
       tools: this.spans.aroundTools(tools),
@@ -71,6 +68,16 @@ export class Conversations {
         publisher.hear(event);
       },
     }).finally(() => publisher.close());
+  }
+
+  /** The run's model and its fallbacks. Each has its own window, and may or may not see pictures. */
+  #modelFor(context: RunContext, record: RunRecord, output: Output): Model {
+    const withinWindow = this.compactor.keepingWithinWindow(context, record);
+    const candidates = withFallbacks([context.modelRef], context.agent, context.settings).map((settings) => {
+      const model = this.pictures.showing(this.models.one(settings, context, 'answer'), settings, record);
+      return { ref: settings.ref, model: withinWindow(output.continuing?.(model) ?? model, settings) };
+    });
+    return withFailover(candidates, waitOf(context, record)?.refusedBy);
   }
 
   async #takeSteering(context: RunContext, record: RunRecord): Promise<readonly UserMessage[]> {
@@ -93,6 +100,7 @@ async function checkpoint(
   const call = reply && {
     model: reply.model,
     usage: reply.usage,
+    contextWindow: reply.contextWindow,
     toolSizes: changedToolSizes(tools, transcript.view().steps),
   };
   await record.commit([message], call, final ? { outcome: 'answered' } : undefined);

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { ModelError } from '@turnlane/agent';
-import { describeError, type RunEnding } from '@turnlane/contracts';
+import { describeError, MODEL_WAIT, type RunEnding } from '@turnlane/contracts';
 import type { Step } from '@turnlane/lanes';
-import { isAcpKey } from '@turnlane/rules';
+import { isAcpKey, type Outage, OUTAGE } from '@turnlane/rules';
 import { Logger } from '@turnlane/runtime';
 import { Store } from '@turnlane/store';
 import { HarnessError } from './acp/harness-error.js';
@@ -10,6 +10,8 @@ import { HarnessRuns } from './acp/harness-runs.js';
 import { Compactor } from './compaction/compactor.js';
 import { Conversations } from './conversations.js';
 import { BudgetExhaustedError, Budgets } from './limits/budgets.js';
+import { ModelWaits } from './models/model-waits.js';
+import { ModelUnavailableError } from './models/unavailable-error.js';
 import type { Output } from './output/output.js';
 import { Outputs } from './output/outputs.js';
 import { contextOf, type RunContext, type RunRequest } from './run-context.js';
@@ -25,6 +27,7 @@ export class Runs {
     private readonly harnessRuns: HarnessRuns,
     private readonly outputs: Outputs,
     private readonly budgets: Budgets,
+    private readonly waits: ModelWaits,
     private readonly store: Store,
     private readonly log: Logger,
   ) {}
@@ -41,32 +44,60 @@ export class Runs {
           'gen_ai.agent.id': context.agent.id,
           'gen_ai.conversation.id': queue.lane.key,
         });
-        const [record, output] = [new RunRecord(context), this.outputs.for(context)];
-        try {
-          output.open?.(record);
-          if (!record.ending) await this.#reachEnding(context, record, output);
-          // The ending is durable. If we die before the entries are gone, the next runner comes straight here.
-          await output.conclude(record.steps);
-        } finally {
-          await output.close?.();
-        }
-        await queue.record(
-          turns.slice(0, -1),
-          'queued',
-          `Answered with message ${turns.at(-1)!.turn.message.messageId}.`,
-        );
-        return { done: turns.map(({ entry }) => entry) };
+        return this.#advance(context, new RunRecord(context));
       },
     );
   }
 
-  async #reachEnding(context: RunContext, record: RunRecord, output: Output): Promise<void> {
+  async #advance(context: RunContext, record: RunRecord): Promise<Step> {
+    const { turns, queue } = context;
+    const outage =
+      record.ending || isAcpKey(queue.lane.key) ? undefined : await this.waits.knownOutage(context, record);
+    const waiting = outage && (await this.#waitOrEnd(context, record, outage));
+    if (waiting) return waiting;
+
+    const output = this.outputs.for(context);
+    try {
+      output.open?.(record);
+      const wait = record.ending ? undefined : await this.#reachEnding(context, record, output);
+      if (wait) return wait;
+      // The ending is durable. If we die before the entries are gone, the next runner comes straight here.
+      const { ending } = record;
+      if (ending?.outcome === 'failed' && ending.cause === OUTAGE) await this.waits.setAside(context, ending.detail);
+      await output.conclude(record.steps);
+    } finally {
+      await output.close?.();
+    }
+    await queue.record(turns.slice(0, -1), 'queued', `Answered with message ${turns.at(-1)!.turn.message.messageId}.`);
+    // After any other ending the outage may go on, and the chat is not to be told of it again.
+    const notes = record.ending?.outcome === 'answered' ? { [MODEL_WAIT]: undefined } : {};
+    return { done: turns.map(({ entry }) => entry), notes };
+  }
+
+  /** Resolves to a step if the run must wait instead. */
+  async #reachEnding(context: RunContext, record: RunRecord, output: Output): Promise<Step | undefined> {
     try {
       await supervised(context, this.store, () => this.#work(context, record, output));
     } catch (error) {
       if (isPassing(error)) throw error;
+      if (error instanceof ModelUnavailableError) return this.#waitOrEnd(context, record, error.outage);
       await record.commit([], undefined, await this.#endingOf(error, context, record));
     }
+    return undefined;
+  }
+
+  async #waitOrEnd(context: RunContext, record: RunRecord, outage: Outage): Promise<Step | undefined> {
+    const wait = await this.waits.wait(context, record, outage);
+    if (wait) return wait;
+    // A retry brings the message again. The results of tools stay, so that they are not run twice.
+    const isLeftOut = !record.steps.some(({ call, summary }) => call && !summary);
+    await record.commit([], undefined, {
+      outcome: 'failed',
+      cause: OUTAGE,
+      detail: this.log.mask(outage.detail),
+      isLeftOut,
+    });
+    return undefined;
   }
 
   #work(context: RunContext, record: RunRecord, output: Output): Promise<void> {
@@ -91,7 +122,7 @@ export class Runs {
     const isOutOfTime = error instanceof DOMException && error.name === 'TimeoutError';
     const isClassified = error instanceof ModelError || error instanceof HarnessError;
     const cause = isClassified ? error.kind : isOutOfTime ? 'out_of_time' : 'internal';
-    const isLeftOut = cause === 'refused' || cause === 'context_overflow';
+    const isLeftOut = cause === 'refused' || cause === 'declined' || cause === 'context_overflow';
     return { outcome: 'failed', cause, detail: this.log.mask(describeError(error)), isLeftOut };
   }
 }

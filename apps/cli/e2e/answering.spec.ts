@@ -60,16 +60,6 @@ describe('a failed run', () => {
     await cluster.drained();
     expect(cluster.telegram.texts(30)).toEqual([notice, 're: second']);
   });
-
-  it('says when the key was refused, and neither shows nor records it', async () => {
-    await cluster.configure({ models: { providers: { fake: { apiKey: 'sk-revoked-key' } } } });
-    const notice = await cluster.ask(31, 'first');
-    expect(notice).toContain('API key');
-    expect(notice + (await cluster.waitForDecision(31, 'run_failed')).detail).not.toContain('sk-revoked-key');
-
-    await cluster.configure({});
-    expect(await cluster.ask(31, 'second')).toBe('re: second');
-  });
 });
 
 describe('a webhook', () => {

@@ -74,7 +74,7 @@ describe('a heartbeat on demand', () => {
 
   it.each([
     ['has no target', {}, 'Alert!', 'no-route'],
-    ['fails', { target: 'owner' }, { status: 401 }, 'run_failed'],
+    ['fails', { target: 'owner' }, { status: 400 }, 'run_failed'],
   ])('that %s delivers nothing', async (_, heartbeat, answer, outcome) => {
     await configure(heartbeat);
     const before = cluster.telegram.texts(OWNER);

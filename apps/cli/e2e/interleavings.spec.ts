@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { Cluster, withoutEnvelope } from '@turnlane/testing';
+import { Cluster } from '@turnlane/testing';
 import * as fc from 'fast-check';
 
 const SEED = 20_270_102;
@@ -45,10 +45,12 @@ function scriptModel() {
   const open = new Map();
   let isOver = false;
   cluster.model.answer(async ({ messages }) => {
-    const since = messages.slice(messages.findLastIndex(({ role, text }) => role === 'assistant' && text) + 1);
+    const since = messages.slice(
+      messages.findLastIndex(({ role, text }) => role === 'assistant' && /^(m|NO_)/.test(text)) + 1,
+    );
     const markers = since
       .filter(({ role }) => role === 'user')
-      .flatMap(({ text }) => withoutEnvelope(text).match(/m\d+x\d+/g) ?? []);
+      .flatMap(({ text }) => text.match(/(?<= UTC\] |^)m\d+x\d+/gm) ?? []);
     const how = isOver ? 'answer' : await new Promise((resolve) => open.set(Number(/\d+/.exec(markers[0])), resolve));
     return { answer: markers.join(' '), tool: { tool: 'nothing' }, silence: 'NO_REPLY', failure: { status: 400 } }[how];
   });

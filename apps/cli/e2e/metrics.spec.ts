@@ -43,7 +43,7 @@ it('counts stages, runs, tokens, cost, deliveries and decisions, and names no ch
     { usage: { input: 3_000_000, cached: 1_000_000, output: 100_000, reasoning: 0 } },
   ]);
   await cluster.ask(ANSWERED, 'hello');
-  cluster.model.answerNext({ status: 401 });
+  cluster.model.answerNext({ status: 400 });
   await cluster.ask(FAILED, 'hello');
   await cluster.drained();
 

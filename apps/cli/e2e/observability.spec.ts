@@ -29,7 +29,7 @@ beforeAll(async () => {
   });
 
   await cluster.ask(ANSWERED, 'private words');
-  cluster.model.answerNext({ status: 401, message: `Incorrect API key provided: ${cluster.model.apiKey}` });
+  cluster.model.answerNext({ status: 400, message: `A fault in the request of ${cluster.model.apiKey}` });
   await cluster.ask(FAILED, 'private words');
   cluster.telegram.faults.fail(403, `Forbidden for ${cluster.telegram.token}`, { chatId: UNDELIVERED });
   await cluster.say(UNDELIVERED, 'private words');

@@ -179,7 +179,12 @@ describe('a session', () => {
     for (const table of ['steps', 'decisions', 'answers', 'dead_letters', 'media'])
       expect(await cluster.query(`SELECT * FROM ${table} t WHERE t::text ~ 'secret|direct:14'`)).toEqual([]);
     expect((await get('sessions?search=direct:14', api.sessionPageSchema)).sessions).toEqual([]);
-    expect(await get('usage', api.usageRowSchema.array())).toEqual(usage);
+    // The call that was stopped is paid for too, under nobody's name.
+    await eventually(
+      'the stopped call',
+      async () => (await get('usage', api.usageRowSchema.array()))[0].calls === usage[0].calls + 1,
+    );
+    expect(await cluster.query(`SELECT * FROM model_calls t WHERE t::text ~ '(direct|telegram):14'`)).toEqual([]);
     await cluster.ask(14, 'anew');
     expect(model.requests.at(-1).messages).toHaveLength(1);
   });

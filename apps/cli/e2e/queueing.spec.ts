@@ -63,7 +63,7 @@ describe('messages that arrive during a run', () => {
 
     expect(
       cluster.model.requests.slice(before + 1).map(({ messages }) => messages.map(({ text }) => withoutEnvelope(text))),
-    ).toEqual([['m1', '', expect.stringContaining('Skipped'), 'm2']]);
+    ).toEqual([['m1', '', expect.stringContaining('Skipped'), expect.stringContaining('not replied yet'), 'm2']]);
     expect(cluster.telegram.texts(23)).toEqual(['re: m2']);
   });
 

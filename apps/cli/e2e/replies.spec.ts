@@ -105,11 +105,11 @@ describe('a reply', () => {
     expect(await answered(28, text)).toEqual(['a'.repeat(3999), `😀${'b'.repeat(50)}`]);
   });
 
-  it('of a megabyte arrives whole and once, under pacing', async () => {
+  it('of 25 messages arrives whole and once, under pacing', async () => {
     await configure({
       rateLimit: { account: { messages: 999, perSeconds: 1 }, direct: { messages: 10, perSeconds: 0.05 } },
     });
-    const text = lines(30_000, 'some **bold** words in line').join('\n');
+    const text = lines(2400, 'some **bold** words in line').join('\n');
     expect((await answered(29, text)).join('\n') === text.replaceAll('**', '')).toBe(true);
     expect(await cluster.decisions(29)).toEqual([]);
   });

@@ -74,8 +74,7 @@ describe('block streaming', () => {
 
     const asked = model.requests.at(-1).messages.filter(({ role }) => role === 'user');
     expect(asked.map(({ text }) => text)).toEqual([
-      expect.stringMatching(/^\[Telegram.* write a novel$/),
-      expect.stringMatching(/^\[The user stopped your work.*\n\n\[Telegram.* shorter$/),
+      expect.stringMatching(/^\[Telegram.* write a novel\n\n\[The user stopped your work.*\n\n\[Telegram.* shorter$/),
       expect.stringMatching(/^\[Telegram.* thanks$/),
     ]);
   });

@@ -85,7 +85,7 @@ describe('a subagent', () => {
 
   it.each([
     [11, () => 'ANNOUNCE_SKIP', {}, []],
-    [12, () => ({ status: 401 }), {}, ['failed: credentials']],
+    [12, () => ({ status: 400 }), {}, ['failed: refused']],
     [13, never, { runTimeoutSeconds: 1 }, ['timed out: out_of_time']],
   ])('reports how it ended (chat %i)', async (chat, answer, args, told) => {
     tasks.set(`end ${chat}`, answer);

@@ -1,4 +1,13 @@
-import { ConfigError, formatPath, keysWithoutEffect, mapLeaves, type Path, resolveSettings } from '@turnlane/contracts';
+import { loadProviderCatalog } from '@turnlane/agent';
+import {
+  ConfigError,
+  formatPath,
+  keysWithoutEffect,
+  mapLeaves,
+  type Path,
+  type ProviderCatalog,
+  resolveSettings,
+} from '@turnlane/contracts';
 import { examineConfigFile } from '@turnlane/runtime/config';
 
 /** Keys by their paths, and problems in sentences. None of it holds a value, which might be a secret. */
@@ -10,9 +19,9 @@ export interface ConfigReview {
 }
 
 /** What start-up would make of the file that `TURNLANE_CONFIG` names. @throws ConfigError if it is not JSON5. */
-export function reviewConfig(env: NodeJS.ProcessEnv): ConfigReview {
-  const { written, document, problems: unsetVariables } = examineConfigFile(env);
-  const { problems, warnings } = judge(document);
+export async function reviewConfig(env: NodeJS.ProcessEnv): Promise<ConfigReview> {
+  const { written, document, variables, problems: unsetVariables } = examineConfigFile(env);
+  const { problems, warnings } = judge(document, await loadProviderCatalog(variables));
   // A key whose variable is not set has no value to be wrong.
   const pathOf = (problem: string): string => problem.slice(0, problem.indexOf(': '));
   const withoutValue = new Set(unsetVariables.map(pathOf));
@@ -29,9 +38,9 @@ export function reviewConfig(env: NodeJS.ProcessEnv): ConfigReview {
   return { honoured: [...honoured], ignored, warnings, refused };
 }
 
-function judge(document: unknown): { problems: readonly string[]; warnings: string[] } {
+function judge(document: unknown, catalog: ProviderCatalog): { problems: readonly string[]; warnings: string[] } {
   try {
-    return { problems: [], warnings: resolveSettings(document).notices.warnings };
+    return { problems: [], warnings: resolveSettings(document, undefined, catalog).notices.warnings };
   } catch (error) {
     if (error instanceof ConfigError) return { problems: error.problems, warnings: [] };
     throw error;

@@ -12,6 +12,7 @@ import { addDeliveries } from './commands/deliveries.js';
 import { addDoctor } from './commands/doctor.js';
 import { addLogs } from './commands/logs.js';
 import { addMigrate } from './commands/migrate.js';
+import { addModels } from './commands/models.js';
 import { addPairing } from './commands/pairing.js';
 import { addHooks, addPlugins } from './commands/plugins.js';
 import { addServe } from './commands/serve.js';
@@ -21,6 +22,7 @@ import { addSystem } from './commands/system.js';
 import { addTakeover } from './commands/takeover.js';
 import { addTui } from './commands/tui.js';
 import { addUp } from './commands/up.js';
+import { addUsage } from './commands/usage.js';
 import { addWhy } from './commands/why.js';
 import { addWorkspace } from './commands/workspace.js';
 import { reportStart } from './supervisor.js';
@@ -44,6 +46,8 @@ export async function main(argv: readonly string[]): Promise<void> {
     addStatus,
     addChannels,
     addAgents,
+    addModels,
+    addUsage,
     addSessions,
     addWhy,
     addLogs,

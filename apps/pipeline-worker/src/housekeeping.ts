@@ -29,7 +29,7 @@ export class Housekeeping implements OnApplicationBootstrap {
   }
 
   async #tidy(): Promise<void> {
-    const { database, dailyUsage, erasure } = this.store;
+    const { database, usage, erasure } = this.store;
     const { decisionDays, transcriptDays } = this.settings.current.config.retention;
     await deleteBefore(database, 'seen_messages', new Date());
     await deleteBefore(database, 'channel_state', new Date());
@@ -39,8 +39,7 @@ export class Housekeeping implements OnApplicationBootstrap {
       await deleteBefore(database, 'decisions', daysAgo(decisionDays));
       await deleteBefore(database, 'answers', daysAgo(decisionDays));
     }
-    // Before any step is deleted, so that its tokens are in the sums.
-    while (await dailyUsage.countNew());
+    while (await usage.foldPastDays());
     if (transcriptDays > 0) await erasure.expireBefore(daysAgo(transcriptDays));
     await erasure.forgetErasedBefore(daysAgo(ERASED_KEY_DAYS));
     await this.media.deleteExpired();

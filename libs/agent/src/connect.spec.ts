@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { afterEach, beforeEach, describe, expect, it, jest } from '@jest/globals';
 import { ECHO_MODEL } from '@turnlane/contracts';
-import { FakeModel } from '@turnlane/testing';
+import { FakeModel, sampleSettings } from '@turnlane/testing';
 import * as fc from 'fast-check';
 import { connectModel } from './connect.js';
-import { remoteModel } from './providers/remote-model.js';
+import { MAX_ANSWER_LENGTH } from './providers/answer-limit.js';
+import { parseArguments } from './tool-arguments.js';
 
 const OPENAI = 'openai-completions';
 const ANTHROPIC = 'anthropic-messages';
@@ -14,9 +15,10 @@ const result = (toolCallId, text = 'done') => ({ role: 'tool', toolCallId, text 
 
 let fake;
 let deltas;
+let warnings;
 beforeEach(async () => {
   fake = await FakeModel.start();
-  deltas = [];
+  [deltas, warnings] = [[], []];
 });
 afterEach(async () => {
   jest.restoreAllMocks();
@@ -24,14 +26,11 @@ afterEach(async () => {
 });
 
 const settingsFor = (api, overrides = {}) => ({
-  ...fake.provider(api),
-  ref: 'fake/main',
-  provider: 'fake',
-  id: 'main',
-  reasoning: true,
+  ...sampleSettings({ models: { providers: { fake: fake.provider(api) } } }).model('fake/main'),
   ...overrides,
 });
-const modelFor = (api, overrides) => connectModel(settingsFor(api, overrides));
+const modelFor = (api, overrides) =>
+  connectModel(settingsFor(api, overrides), { onWarning: (text) => warnings.push(text) });
 const ask = (model, request = {}, signal = new AbortController().signal) =>
   model.respond({ system: 'Be brief.', messages: [user('hi')], tools: [], ...request }, signal, (d) => deltas.push(d));
 
@@ -81,8 +80,9 @@ describe.each([OPENAI, ANTHROPIC])('a model behind %s', (api) => {
     expect(fake.requests[0].toolNames).toEqual(['add']);
     expect(message.toolCalls).toEqual([
       { id: 'c1', name: 'add', arguments: '{"a":1}' },
-      { id: 'c2', name: 'add', arguments: '{"a":' },
+      { id: 'c2', name: 'add', arguments: expect.stringContaining('{"a":') },
     ]);
+    expect(parseArguments(message.toolCalls[1].arguments)).toBeUndefined();
   });
 
   it('returns stored reasoning to the model that wrote it, and to no other', async () => {
@@ -113,8 +113,12 @@ describe.each([OPENAI, ANTHROPIC])('a model behind %s', (api) => {
     );
     const property = fc.asyncProperty(text, fc.array(message, { maxLength: 12 }), async (system, messages) => {
       await ask(model, { system, messages });
-      const said = messages.filter((m) => m.role === 'user' && m.text.trim()).map((m) => user(m.text.toWellFormed()));
-      expect(fake.requests.at(-1).messages).toEqual(expect.arrayContaining(said));
+      const sent = fake.requests.at(-1).messages;
+      const ofUser = sent.flatMap(({ role, text }) => (role === 'user' ? text : [])).join();
+      for (const { role, text } of messages)
+        if (role === 'user' && text.trim()) expect(ofUser).toContain(text.toWellFormed());
+      // What the chat templates of Mistral's and Google's open models demand.
+      expect(sent.map(({ role }) => role[0]).join('')).toMatch(/^u((at+)*au)*(at+)*$/);
     });
     await fc.assert(property, { seed: 7, numRuns: 200 });
   });
@@ -124,7 +128,7 @@ describe.each([OPENAI, ANTHROPIC])('a model behind %s', (api) => {
       role: index % 2 ? 'assistant' : 'user',
       text: `é${index}`,
     }));
-    const edited = [long.with(20, user('edited')), long.with(15, user('another side'))];
+    const edited = [long.with(20, user('edited')), long.with(15, { role: 'assistant', text: 'edited too' })];
 
     for (const messages of [
       long.slice(0, 17),
@@ -153,7 +157,7 @@ describe.each([OPENAI, ANTHROPIC])('a model behind %s', (api) => {
       { status: 404, message: 'no such model' },
       { kind: 'refused', message: expect.stringMatching(/^fake\/main: .*no such/) },
     ],
-    [{ status: 200 }, { kind: 'unknown', message: expect.stringContaining('check baseUrl') }],
+    [{ status: 200 }, { kind: 'unreadable', message: expect.stringContaining('check baseUrl') }],
     [
       { status: 502, message: 'x'.repeat(200_000) },
       { kind: 'overloaded', message: expect.stringMatching(/^.{1,600}$/) },
@@ -165,6 +169,76 @@ describe.each([OPENAI, ANTHROPIC])('a model behind %s', (api) => {
     fake.answer(answer);
     await expect(ask(model)).rejects.toMatchObject(expected);
     expect(fake.requests).toHaveLength(1);
+  });
+
+  it.each(['length', 'max_tokens', 'pause_turn', 'a_new_reason'])(
+    'marks an answer that stops with %s as cut, and drops its calls',
+    async (stop) => {
+      fake.answer(['First, switch off the', { tool: 'add', args: '{"a": 1' }, { stop }]);
+      expect((await ask(model)).message).toEqual({ role: 'assistant', text: 'First, switch off the', isCut: true });
+    },
+  );
+
+  it.each(['refusal', 'content_filter'])('takes a stop with %s for no answer, and keeps its usage', async (stop) => {
+    fake.answer(['I', { stop }]);
+    await expect(ask(model)).rejects.toMatchObject({ kind: 'declined', usage: { output: 1 } });
+  });
+
+  it('hangs up on a model that does not stop writing', async () => {
+    fake.answer(async function* () {
+      for (;;) yield await new Promise((resolve) => setImmediate(resolve, 'x'.repeat(7000)));
+    });
+    const { message } = await ask(model);
+    expect([message.text.length, message.isCut]).toEqual([MAX_ANSWER_LENGTH, true]);
+    expect(deltas.map(({ text }) => text).join('')).toBe(message.text);
+    await fake.requests[0].aborted;
+  });
+
+  it('gives up on a provider that stays silent', async () => {
+    fake.hold();
+    await expect(ask(await modelFor(api, { timeoutSeconds: 0.05 }))).rejects.toMatchObject({ kind: 'timeout' });
+  });
+
+  it('offers a tool whose schema has alternatives at its root as one object', async () => {
+    const by = (name) => ({ type: 'object', properties: { [name]: { type: 'string' } }, required: [name] });
+    await ask(model, {
+      tools: [{ name: 'find', description: 'Finds.', parameters: { anyOf: [by('id'), by('name')] } }],
+    });
+    const [tool] = fake.requests[0].body.tools;
+    expect(tool.input_schema ?? tool.function.parameters).toMatchObject({
+      type: 'object',
+      properties: { id: {}, name: {} },
+    });
+  });
+
+  it('sends the configured headers and parameters, and leaves out for good one that is refused', async () => {
+    const params = { temperature: 0.2, maxTokens: 2000, top_k: 5, extra_body: { user: 'us' }, fastMode: true };
+    const tuned = await modelFor(api, { params, headers: { 'X-Team': 'support' }, reasoning: false });
+    fake.answerNext({ status: 400, message: 'Unknown parameter: top_k' });
+    await ask(tuned);
+    await ask(tuned);
+
+    expect(fake.requests[0]).toMatchObject({
+      headers: { 'x-team': 'support' },
+      body: { temperature: 0.2, max_tokens: 2000, user: 'us' },
+    });
+    expect(fake.requests.map(({ body }) => [body.top_k, body.fastMode])).toEqual([
+      [5, undefined],
+      [undefined, undefined],
+      [undefined, undefined],
+    ]);
+    expect(warnings).toEqual(['fake/main refuses the parameter top_k, so it is left out.']);
+  });
+
+  it("tells another model's calls in words, to a server that wants its own reasoning with them", async () => {
+    fake.answerNext({ status: 400, message: 'The `reasoning_content` in the thinking mode must be passed back.' });
+    const call = { role: 'assistant', text: '', toolCalls: [{ id: 'c1', name: 'add', arguments: '{"a":1}' }] };
+    await ask(model, { messages: [user('hi'), call, result('c1', 'It is 2.')] });
+    expect(fake.requests[1].messages).toEqual([
+      user('hi'),
+      { role: 'assistant', text: expect.stringContaining('add with {"a":1}') },
+      user(expect.stringContaining('It is 2.')),
+    ]);
   });
 
   it('calls a port that nothing listens on unreachable', async () => {
@@ -265,9 +339,14 @@ describe.each([OPENAI, ANTHROPIC])('a model behind %s', (api) => {
 it.each([
   [OPENAI, { maxTokens: 900 }, 'high', { reasoning_effort: 'high', max_tokens: 900 }],
   [OPENAI, {}, 'off', { reasoning_effort: 'none' }],
-  [ANTHROPIC, { id: 'claude-sonnet-4-20250514' }, 'low', { thinking: { type: 'enabled', budget_tokens: 2048 } }],
-  [ANTHROPIC, { maxTokens: 5000 }, 'high', { thinking: { budget_tokens: 4000 }, max_tokens: 5000 }],
-  [ANTHROPIC, { id: 'claude-opus-4-7' }, 'high', { thinking: { type: 'adaptive' }, output_config: { effort: 'high' } }],
+  [ANTHROPIC, {}, 'low', { thinking: { type: 'enabled', budget_tokens: 2048 } }],
+  [ANTHROPIC, { maxTokens: 5000 }, 'high', { thinking: { budget_tokens: 3976 }, max_tokens: 5000 }],
+  [
+    ANTHROPIC,
+    { compat: { forceAdaptiveThinking: true } },
+    'high',
+    { thinking: { type: 'adaptive' }, output_config: { effort: 'high' } },
+  ],
 ])('asks %s %j to think at level %s', async (api, overrides, thinking, expected) => {
   await ask(await modelFor(api, overrides), { thinking });
   expect(fake.requests[0].body).toMatchObject(expected);
@@ -277,15 +356,13 @@ it("marks the system prompt and the latest message, and no earlier one, for Anth
   const model = await modelFor(ANTHROPIC);
   const first = user('one');
   await ask(model, { messages: [first] });
-  await ask(model, { messages: [first, user('two')] });
+  await ask(model, { messages: [first, { role: 'assistant', text: 'Yes.' }, user('two')] });
 
   const cache_control = { type: 'ephemeral' };
   const { system, messages } = fake.requests[1].body;
   expect(system).toEqual([{ type: 'text', text: 'Be brief.', cache_control }]);
-  expect(messages[0].content).toEqual([
-    { type: 'text', text: 'one' },
-    { type: 'text', text: 'two', cache_control },
-  ]);
+  expect(JSON.stringify(messages.slice(0, 2))).not.toContain('cache_control');
+  expect(messages[2].content).toEqual([{ type: 'text', text: 'two', cache_control }]);
 });
 
 it('drops signed reasoning, for good, once a new system prompt has voided it', async () => {
@@ -300,17 +377,46 @@ it('drops signed reasoning, for good, once a new system prompt has voided it', a
   expect(fake.requests.at(-1).messages[1].text).toBe('Yes.');
 });
 
-it('names the missing key of a hosted API without calling it', async () => {
-  const target = { url: `${fake.url}/v1/messages`, req: { headers: new Headers() } };
-  const model = remoteModel(settingsFor(ANTHROPIC, { apiKey: undefined }), {
-    target,
-    headerNames: [],
-    hostedUrl: fake.url,
-  });
+it.each([
+  [OPENAI, {}],
+  [OPENAI, { compat: { supportsStore: false } }],
+  [ANTHROPIC, {}],
+])('leaves thinking to a model behind %s %j unless a level is set', async (api, overrides) => {
+  await ask(await modelFor(api, overrides));
+  expect(JSON.stringify(fake.requests[0].body)).not.toMatch(/thinking|reasoning/);
+});
 
-  const message = expect.stringContaining('models.providers.fake.apiKey');
-  await expect(ask(model)).rejects.toMatchObject({ kind: 'credentials', message });
-  expect(fake.refusals).toEqual([]);
+it.each([{}, { compat: { supportsStore: false } }])(
+  'takes an answer that ends with no reason as whole, with %j',
+  async (overrides) => {
+    fake.answer(['Hello', { stop: null }]);
+    expect((await ask(await modelFor(OPENAI, overrides))).message).toEqual({ role: 'assistant', text: 'Hello' });
+  },
+);
+
+it("gives another model's calls ids that Mistral's models take", async () => {
+  const id = 'call_abcdefghijklmnopqrstuvwx|fc_0123456789';
+  const call = { role: 'assistant', text: '', toolCalls: [{ id, name: 'add', arguments: '{}' }] };
+  await ask(await modelFor(OPENAI), { messages: [user('hi'), call, result(id)] });
+  expect(fake.requests[0].body.messages.at(-1).tool_call_id).toMatch(/^[a-z0-9]{9}$/);
+});
+
+it('offers no more tools than a provider takes, and says once which are left out', async () => {
+  const model = await modelFor(OPENAI);
+  const tools = Array.from({ length: 129 }, (_, n) => ({ name: `t${n}`, description: '', parameters: {} }));
+  await ask(model, { tools });
+  await ask(model, { tools });
+  expect(fake.requests[1].toolNames).toHaveLength(128);
+  expect(warnings).toEqual([expect.stringMatching(/^fake\/main takes at most 128 tools.*: t128\./)]);
+});
+
+it('uses the newer name of the limit on output with a server that asks for it', async () => {
+  fake.answerNext({
+    status: 400,
+    message: "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
+  });
+  await ask(await modelFor(OPENAI, { maxTokens: 900 }));
+  expect(fake.requests[1].body).toMatchObject({ max_completion_tokens: 900 });
 });
 
 it('echoes the user, and says how to set a real model, when there is none', async () => {

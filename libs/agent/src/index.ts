@@ -1,5 +1,4 @@
-export { connectModel } from './connect.js';
-export { withFailover, type FailoverOptions } from './failover.js';
+export { connectModel, loadProviderCatalog } from './connect.js';
 export type { CallJournal } from './loop/call-tool.js';
 export { runAgent, type AgentEvent, type AgentRun, type AgentStep } from './loop/run-agent.js';
 export { defineTool, failed, type Tool, type ToolResult } from './loop/tool.js';
@@ -7,5 +6,5 @@ export { ModelError, type ModelErrorKind } from './model-error.js';
 export type { DeltaListener, Model, ModelDelta, ModelReply, ModelRequest, ToolDefinition } from './model.js';
 export { NO_USAGE } from './model.js';
 export type { PicturedMessage } from './pictures.js';
-export { thinkingLevelsOf } from './thinking.js';
+export { MAX_ANSWER_LENGTH, OVER_LIMIT } from './providers/answer-limit.js';
 export { MAX_TIMER_MS } from './timers.js';

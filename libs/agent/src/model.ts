@@ -1,4 +1,10 @@
-import type { AssistantMessage, ThinkingLevel, TokenUsage, TranscriptMessage } from '@turnlane/contracts';
+import type {
+  AssistantMessage,
+  RequestParams,
+  ThinkingLevel,
+  TokenUsage,
+  TranscriptMessage,
+} from '@turnlane/contracts';
 
 export interface ToolDefinition {
   readonly name: string;
@@ -14,6 +20,10 @@ export interface ModelRequest {
   readonly tools: readonly ToolDefinition[];
   /** Unset, the model decides. */
   readonly thinking?: ThinkingLevel;
+  /** In place of the model's own. */
+  readonly params?: RequestParams;
+  /** Lets a provider route a conversation to its cache. Only a hash of it is sent. */
+  readonly sessionKey?: string;
 }
 
 export type ModelDelta =
@@ -26,10 +36,14 @@ export type DeltaListener = (delta: ModelDelta) => void;
 export interface ModelReply {
   /** The ref of the model that answered, which may be a fallback. */
   readonly model: string;
+  /** One that `isCut` has no tool calls, since the last of them may be half written. */
   readonly message: AssistantMessage;
+  /** As the provider reported it, so it may be all zeros. */
   readonly usage: TokenUsage;
   /** In the provider's own words. */
   readonly stopReason: string;
+  /** Set if the server said what its window is. */
+  readonly contextWindow?: number;
 }
 
 export interface Model {

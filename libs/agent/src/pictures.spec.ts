@@ -1,15 +1,7 @@
 import { expect, it } from '@jest/globals';
-import { MessagesEncoder } from './providers/anthropic/request.js';
-import { completionEncoder } from './providers/openai/request.js';
+import { completionEncoder } from './providers/completions/request.js';
 
-const model = (input) => ({ id: 'm', ref: 'p/m', input, maxTokens: 100 });
-const ENCODERS = {
-  openai: (input) => completionEncoder(model(input), new URL('http://localhost')),
-  anthropic(input) {
-    const encoder = new MessagesEncoder(model(input));
-    return (request) => encoder.encode(request);
-  },
-};
+const encoderFor = (input) => completionEncoder({ id: 'm', ref: 'p/m', input });
 
 const bytes = Buffer.from('..first..second..third');
 const pictured = (text, ...ranges) => ({
@@ -21,6 +13,7 @@ const talk = Array.from({ length: 19 }, (_, n) => ({ role: n % 2 ? 'user' : 'ass
 const request = {
   system: '',
   tools: [],
+  params: {},
   messages: [pictured('these €', [2, 7], [9, 15]), ...talk, pictured('and this', [17])],
 };
 
@@ -28,13 +21,13 @@ const request = {
 function imagesIn(body) {
   const images = [];
   JSON.parse(body, (key, value) => {
-    if (key === 'url' || key === 'data') images.push(atob(value.replace('data:image/png;base64,', '')));
+    if (key === 'url') images.push(atob(value.replace('data:image/png;base64,', '')));
     return value;
   });
   return images;
 }
 
-it.each(Object.entries(ENCODERS))('%s gets each image in its place, and only with vision', (_, encoderFor) => {
+it('a body has each image in its place, and only with vision', () => {
   const encode = encoderFor(['text', 'image']);
   expect(imagesIn(encode(request))).toEqual(['first', 'second', 'third']);
   expect(String(encode(request))).toMatch(/these €.*línea 18.*and this/);

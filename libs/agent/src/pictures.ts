@@ -23,6 +23,12 @@ export function picturesFor({ input }: ModelSettings, message: UserMessage): Pic
   return message.pictures.map(({ mimeType }) => ({ mimeType, base64: BASE64 }));
 }
 
+/** The same with their data, for a library that writes the request itself. */
+export function pictureDataFor({ input }: ModelSettings, message: UserMessage): Picture[] {
+  if (!isPictured(message) || !input.includes('image')) return [];
+  return message.pictures.map(({ mimeType, bytes }) => ({ mimeType, base64: base64Of(bytes) }));
+}
+
 export function isPictured(message: TranscriptMessage): message is PicturedMessage {
   return 'pictures' in message;
 }
@@ -30,7 +36,10 @@ export function isPictured(message: TranscriptMessage): message is PicturedMessa
 /** A message's JSON, with the data of the images that `picturesFor` put in it. */
 export function withPictureData(json: string, { pictures }: PicturedMessage): Buffer[] {
   const [start, ...afterEach] = json.split(BASE64).map((part) => Buffer.from(part));
-  const dataOf = ({ buffer, byteOffset, length }: Uint8Array): Buffer =>
-    Buffer.from(Buffer.from(buffer, byteOffset, length).toString('base64'), 'latin1');
+  const dataOf = (bytes: Uint8Array): Buffer => Buffer.from(base64Of(bytes), 'latin1');
   return [start!, ...afterEach.flatMap((after, index) => [dataOf(pictures[index]!.bytes), after])];
+}
+
+function base64Of({ buffer, byteOffset, length }: Uint8Array): string {
+  return Buffer.from(buffer, byteOffset, length).toString('base64');
 }

@@ -6,6 +6,7 @@ import { HEARTBEAT_CHAT, type Kind, PIECES, REPORT, writeMark } from './history.
 export const MESSAGE_LENGTH = 200;
 const FILLER = ' and so on'.repeat(12);
 const STREAM_PAUSE_MS = 300;
+const STOPPED = 'The user stopped your work';
 
 interface Ask {
   readonly kind: Kind | 'task' | 'report';
@@ -49,12 +50,12 @@ export class Agent {
 
 function owedIn(messages: readonly SeenMessage[]): { unanswered: Ask[]; uncalled: Ask[] } {
   // It does as it is told, and leaves what a user has stopped.
-  const open = messages.slice(
-    Math.max(
-      0,
-      messages.findLastIndex(({ text }) => text.includes('The user stopped your work')),
-    ),
-  );
+  const stop = messages.findLastIndex(({ text }) => text.includes(STOPPED));
+  const open = messages
+    .slice(Math.max(0, stop))
+    .map(({ role, text }) => ({ role, text: text.slice(Math.max(0, text.lastIndexOf(STOPPED))) }))
+    // This only stands between a tool's result and a message that steers the run.
+    .filter(({ role, text }) => role !== 'assistant' || !text.includes('have not replied yet'));
   const since = (isEnd: (index: number) => boolean): Ask[] =>
     open
       .slice(open.findLastIndex(({ role }, index) => role === 'assistant' && isEnd(index)) + 1)

@@ -15,6 +15,7 @@ export const REASONS = {
   queued: 'The message waited for a run to end, and was then merged into one turn with others.',
   queue_dropped: 'More messages waited than `messages.queue.cap` allows.',
   rate_limited: 'The sender was over `limits.senderTurnsPerMinute`, so the message had to wait.',
+  model_unavailable: 'Every model of the agent was failing, so the message had to wait. See `turnlane status`.',
   budget_exhausted: 'A budget in `limits.daily` was used up.',
   taken_over: 'An operator had the conversation, so the agent stayed silent. See `turnlane takeover list`.',
   aborted: 'Stopped by `/stop`, `/reset`, `/new`, or a newer message in `interrupt` mode.',

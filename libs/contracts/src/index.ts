@@ -10,6 +10,7 @@ export * from './lane.js';
 export * from './log.js';
 export * from './media.js';
 export * from './message.js';
+export * from './model-wait.js';
 export * from './outbound.js';
 export type * from './plugin/index.js';
 export * from './session.js';

@@ -95,6 +95,8 @@ export interface TranscriptStep {
   readonly call?: {
     readonly model: string;
     readonly usage: TokenUsage;
+    /** Set when the server said what its window is. */
+    readonly contextWindow?: number;
     /** Set when the tools on offer differed from the call before. */
     readonly toolSizes?: ToolSizes;
   };

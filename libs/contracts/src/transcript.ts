@@ -19,6 +19,8 @@ export interface AssistantMessage {
   readonly reasoning?: string;
   readonly toolCalls?: readonly ToolCall[];
   readonly providerState?: ProviderState;
+  /** The text stops short of what the model meant to write. */
+  readonly isCut?: boolean;
 }
 
 /** What a provider wants back unchanged, such as signed reasoning. Only the model that wrote it ever sees it again. */
@@ -47,12 +49,25 @@ export type TranscriptMessage = UserMessage | AssistantMessage | ToolMessage;
 export type ToolSizes = readonly (readonly [name: string, characters: number])[];
 
 export interface TokenUsage {
-  /** Cached tokens included. */
+  /** Tokens that were read from the cache or written to it included. */
   readonly input: number;
   /** Reasoning tokens included. */
   readonly output: number;
   readonly reasoning: number;
+  /** Read from the provider's cache. */
   readonly cached: number;
+  readonly cacheWritten?: number;
+}
+
+/** What a paid call was for. */
+export type Purpose = 'answer' | 'compaction' | 'image' | 'link' | 'transcription' | 'speech';
+
+/** Calls to one model, from the ledger. */
+export interface UsageSum extends TokenUsage {
+  readonly model: string;
+  readonly calls: number;
+  /** At the prices of their time. Null if the model had none. */
+  readonly cost: number | null;
 }
 
 /** What counts against a budget. */

@@ -1,4 +1,5 @@
 export { type Backlog, backlogOf, countEntries, searchBacklog } from './backlog.js';
+export { type Blockage, BreakerStore, type Passage } from './breaker-store.js';
 export { type ConsumerOptions, LaneConsumer } from './consumer.js';
 export { Counters } from './counters.js';
 export { EventLogs } from './event-logs.js';
@@ -13,7 +14,7 @@ export { Leases } from './leases.js';
 export { LaneClient } from './nest/lane-client.js';
 export { Drains, LaneServer } from './nest/lane-server.js';
 export { Pacer } from './pacer.js';
-export { peek } from './peek.js';
+export { peek, peekNote } from './peek.js';
 export { type QueueView, viewQueues } from './queue-views.js';
 export { broadcastConnection, connectRedis, mastersOf, type RedisClient, rethrowFromRedis } from './redis.js';
 export { checkRedisKeepsData, checkShardCount, memoryShare } from './redis-checks.js';

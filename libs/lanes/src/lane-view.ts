@@ -10,7 +10,7 @@ import { type Grant, type LaneStore, type Settlement, VIEW_SIZE } from './lane-s
 import type { Timing } from './timing.js';
 import { inProcessSpan } from './tracing.js';
 
-const NOTE = 'note:';
+export const NOTE = 'note:';
 const DEATH = 'death:';
 const FAILURE = 'failure';
 

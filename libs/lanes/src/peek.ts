@@ -1,5 +1,7 @@
 import type { LaneKind } from '@turnlane/contracts';
+import type { ZodType } from 'zod';
 import { decodeEntry, type Entry, type StoredEntry } from './entry.js';
+import { NOTE } from './lane-view.js';
 import type { Lanes } from './lanes.js';
 import { rethrowFromRedis } from './redis.js';
 
@@ -33,4 +35,17 @@ export async function peek<Payload>(
     isHeld: Number(heldUntil) * 1000 > nowUs,
     nowUs,
   };
+}
+
+/** A note on a lane that is waiting. Undefined if the lane is held, since its holder may know better by now. */
+export async function peekNote<Value>(
+  lanes: Lanes,
+  kind: LaneKind<unknown>,
+  key: string,
+  name: string,
+  schema: ZodType<Value>,
+): Promise<Value | undefined> {
+  const { state } = lanes.storeOf(kind).keysOf(key);
+  const [holder, stored] = await lanes.redis.hmget(state, 'token', NOTE + name).catch(rethrowFromRedis);
+  return holder || !stored ? undefined : schema.parse(JSON.parse(stored));
 }

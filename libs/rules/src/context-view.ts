@@ -59,3 +59,9 @@ export function contextTokens(view: ContextView, system: string): number {
   const since = view.steps.slice(index + 1).flatMap(({ messages }) => messages);
   return call.usage.input + call.usage.output - call.usage.reasoning + tokensOfMessages(since);
 }
+
+/** The window that this model's server reported at the latest call, if that went to it. */
+export function reportedWindow({ steps }: ContextView, model: string): number | undefined {
+  const call = steps.findLast((step) => step.call && !step.summary)?.call;
+  return call?.model === model ? call.contextWindow : undefined;
+}

@@ -3,11 +3,12 @@ import { clip } from './prompt/untrusted.js';
 
 const MAX_DETAIL_LENGTH = 1000;
 
+/** The cause of a run that has waited for a model for as long as it may. */
+export const OUTAGE = 'model_unavailable';
+
 const ADVICE: Readonly<Record<string, string>> = {
-  credentials: "The model provider did not accept my credentials. My operator needs to check the provider's API key.",
-  billing: "The model provider refused for billing reasons. My operator needs to check the account's credit.",
-  rate_limit: 'The model provider is rate limiting me. Please try again in a minute.',
-  overloaded: 'The model provider is overloaded. Please try again in a few minutes.',
+  [OUTAGE]: 'I could not reach my model in time, so I have not answered that. Please try again later.',
+  declined: 'The model declined to answer that. I have left it out of our conversation, so you can go on.',
   context_overflow: 'This is more than the model can read at once. Send less, or start afresh with /reset.',
   harness_failed: 'The harness failed. Check it with /acp doctor, and its directory with /acp status.',
   harness_option: "The harness refused one of the session's options. See /acp status, or use /acp reset-options.",

@@ -1,5 +1,6 @@
 export * from './access.js';
 export * from './activation.js';
+export * from './agent-models.js';
 export * from './batching.js';
 export * from './children/index.js';
 export * from './clock.js';
@@ -10,6 +11,7 @@ export * from './exec/index.js';
 export * from './failure-notice.js';
 export * from './media/index.js';
 export * from './limits/index.js';
+export * from './model-wait.js';
 export * from './pairing.js';
 export * from './prompt/dropped.js';
 export * from './prompt/envelope.js';

@@ -44,7 +44,7 @@ it.each([
 it.each([
   ['internal', false, expect.stringContaining('went wrong')],
   ['internal', true, undefined],
-  ['billing', true, expect.stringContaining('credit')],
+  ['model_unavailable', true, expect.stringContaining('try again later')],
   ['context_overflow', false, expect.stringContaining('/reset')],
 ])('the notice of a failure of kind %s, where silence is allowed: %s', (cause, allowsSilence, notice) => {
   expect(failureNotice(cause, allowsSilence)).toEqual(notice);

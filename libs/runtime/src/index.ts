@@ -26,3 +26,4 @@ export { WorkspaceCache } from './workspace-cache.js';
 export { HeartbeatSchedules } from './heartbeat-schedules.js';
 export { SessionInbox } from './session-inbox.js';
 export { Subagents } from './subagents.js';
+export { breakerNameOf, troubledModels } from './model-breakers.js';

@@ -5,7 +5,7 @@ import { ChannelAccounts } from './channel-accounts.js';
 import { ChannelActivity } from './channel-activity.js';
 import { Chores } from './chores.js';
 import { LiveSettings } from './config/live-settings.js';
-import { loadConfigDocument } from './config/load-config.js';
+import { loadConfig } from './config/load-config.js';
 import { DecisionLog } from './decision-log.js';
 import { ENVIRONMENT, type Environment, readEnvironment, secretsOf, storeUrl } from './config/environment.js';
 import { DraftFeeds } from './draft-feeds.js';
@@ -38,7 +38,7 @@ export interface Runtime {
 export async function openRuntime(env: NodeJS.ProcessEnv): Promise<Runtime> {
   const environment = readEnvironment(env);
   const log = new Logger(secretsOf(environment));
-  const settings = new LiveSettings(loadConfigDocument(env), log);
+  const settings = new LiveSettings(await loadConfig(env), log);
 
   const redis = await connectRedis(storeUrl(environment, 'REDIS_URL'), log);
   await checkRedisKeepsData(redis, log);
@@ -58,11 +58,13 @@ export async function openRuntime(env: NodeJS.ProcessEnv): Promise<Runtime> {
   const lanes = new Lanes(redis, { shardCount: environment.TURNLANE_SHARDS, log });
   const [relay, signals] = [new Relay(lanes), new Signals(lanes)];
   const activity = new ChannelActivity(lanes, log);
-  return { environment, log, settings, plugins, store: new Store(database), lanes, relay, signals, activity };
+  const store = new Store(database, (err) => log.error({ err }, 'Model calls could not be entered in the ledger'));
+  return { environment, log, settings, plugins, store, lanes, relay, signals, activity };
 }
 
 export async function closeRuntime({ relay, signals, lanes, store }: Runtime): Promise<void> {
   relay.close();
+  await store.ledger.flush();
   await Promise.all([signals.close(), lanes.close(), store.database.close()]);
   await lanes.redis.quit();
 }

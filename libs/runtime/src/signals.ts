@@ -12,6 +12,8 @@ interface SignalPayloads {
   /** With a session's key: an operator is following it. It is repeated for as long as they do. */
   'session-watched': string;
   'config-changed': true;
+  /** With a breaker's name. */
+  'breaker-opened': string;
   /** An owner has settled an approval. */
   'owner-answered': true;
   /** With the names of reply streams. */

@@ -19,6 +19,7 @@ afterAll(async () => {
 async function addStep(key, at) {
   const session = await store.sessions.open(key);
   const call = { model: 'p/m', usage: { input: 10, output: 1, reasoning: 0, cached: 0 } };
+  store.ledger.enter({ ...call, agentId: 'a', purpose: 'answer', sessionKey: key, resetAt: 0, sender: 'telegram:1' });
   await store.sessions.commit({ session, step: { runId: 'run', consumed: [], messages: [], call }, endedAt: +at });
   const { id, length } = session;
   await database.pool.query('UPDATE steps SET created_at = $1 WHERE session_id = $2 AND seq = $3', [at, id, length]);
@@ -27,7 +28,7 @@ async function addStep(key, at) {
 
 const stepsOf = async (key) =>
   (await store.sessionDirectory.steps(await store.sessionDirectory.find(key), { limit: 9 })).map(({ seq }) => seq);
-const calls = async () => (await store.dailyUsage.since('2000-01-01')).reduce((sum, day) => sum + day.calls, 0);
+const calls = async () => (await store.usage.byDay(new Date(0))).reduce((sum, day) => sum + day.calls, 0);
 
 describe('retention', () => {
   it('erases idle sessions and archived steps, keeps what a model still reads, and loses no usage', async () => {
@@ -38,10 +39,10 @@ describe('retention', () => {
     await addStep('agent:a:busy', new Date());
     expect(await calls()).toBe(4);
 
-    while (await store.dailyUsage.countNew());
     await store.erasure.expireBefore(daysAgo(30));
 
     expect([await stepsOf('agent:a:idle'), await stepsOf('agent:a:busy'), await calls()]).toEqual([[], [1, 2], 4]);
+    expect(await store.usage.byLargest('sender', new Date(0), 9)).toMatchObject([{ name: 'telegram:1', calls: 3 }]);
   });
 
   it("deletes a child's row with its transcript, or by its age if it has none", async () => {

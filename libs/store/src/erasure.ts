@@ -1,5 +1,4 @@
 import { conversationKey, type Route } from '@turnlane/contracts';
-import { DailyUsage } from './daily-usage.js';
 import type { Orm, Queries } from './database.js';
 import { SessionControls } from './session-controls.js';
 import { ACTIVE_AT } from './session-directory.js';
@@ -17,7 +16,6 @@ export class Erasure {
   erase(key: string, atUs: number): Promise<number> {
     return this.queries.transaction(async (queries) => {
       await new SessionControls(queries).cut(key, atUs, { archives: true });
-      await new DailyUsage(queries).countBeforeErasing(key);
       return queries.orm(async (prisma) => {
         const { id, lastRoute } = await prisma.session.findUniqueOrThrow({ where: { key } });
         await deleteBelongings(prisma, key, lastRoute as Route | null);
@@ -98,4 +96,6 @@ async function deleteRecords(prisma: Orm, sessionKey: string): Promise<void> {
   await prisma.$executeRaw`
     DELETE FROM decisions WHERE session_key = ${sessionKey} OR (entry_id > ${`${sessionKey}@`} AND entry_id < ${`${sessionKey}@:`})`;
   await prisma.answer.deleteMany({ where: { sessionKey } });
+  // What was spent stays in the sums, under nobody's name.
+  await prisma.modelCall.updateMany({ where: { sessionKey }, data: { sessionKey: null, sender: null } });
 }

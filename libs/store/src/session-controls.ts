@@ -3,7 +3,6 @@ import {
   routeSchema,
   type SessionOverrides,
   type SessionState,
-  type TokenUsage,
   type TranscriptStep,
 } from '@turnlane/contracts';
 import type { Queries } from './database.js';
@@ -61,33 +60,14 @@ export class SessionControls {
   }
 
   /** What the model read and wrote in its last call since the last reset, or what a compaction has left of that. */
-  async contextTokens(session: SessionState): Promise<number> {
+  async context(session: SessionState): Promise<{ tokens: number; call?: TranscriptStep['call'] }> {
     const select = { inputTokens: true, outputTokens: true, body: true };
     const last = await this.queries.orm((prisma) =>
       prisma.step.findFirst({ where: callsOf(session), orderBy: { seq: 'desc' }, select }),
     );
-    if (!last) return 0;
-    return (last.body as unknown as TranscriptStep).summary?.tokensAfter ?? last.inputTokens + last.outputTokens;
-  }
-
-  /** The tokens of each model since the last reset. */
-  async usage(session: SessionState): Promise<{ model: string; usage: TokenUsage }[]> {
-    const rows = await this.queries.orm((prisma) =>
-      prisma.step.groupBy({
-        by: ['model'],
-        where: callsOf(session),
-        _sum: { inputTokens: true, outputTokens: true, reasoningTokens: true, cachedTokens: true },
-      }),
-    );
-    return rows.map(({ model, _sum: sum }) => ({
-      model: model!,
-      usage: {
-        input: sum.inputTokens!,
-        output: sum.outputTokens!,
-        reasoning: sum.reasoningTokens!,
-        cached: sum.cachedTokens!,
-      },
-    }));
+    if (!last) return { tokens: 0 };
+    const { summary, call } = last.body as unknown as TranscriptStep;
+    return { tokens: summary?.tokensAfter ?? last.inputTokens + last.outputTokens, call };
   }
 }
 

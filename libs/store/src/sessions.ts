@@ -2,6 +2,7 @@ import { batched } from '@turnlane/batching';
 import type { Route, SessionState, TranscriptStep } from '@turnlane/contracts';
 import { columns } from './columns.js';
 import type { Database, Statement } from './database.js';
+import { insertEntries, type Ledger } from './ledger.js';
 
 // Sessions are on every turn's path, so these are prepared statements, batched across sessions.
 
@@ -35,9 +36,9 @@ const COMMIT: Statement = {
            FROM given g WHERE s.id = ANY($1) AND s.id = g.id AND s.epoch = g.epoch AND s.length = g.seq
            RETURNING g.*
          ), stored AS (
-           INSERT INTO steps (session_id, seq, body, model, input_tokens, output_tokens, reasoning_tokens, cached_tokens)
-           SELECT id, seq, body, model, input, output, reasoning, cached FROM fenced
-         )
+           INSERT INTO steps (session_id, seq, body, model, input_tokens, output_tokens, reasoning_tokens, cached_tokens, is_in_ledger)
+           SELECT id, seq, body, model, input, output, reasoning, cached, true FROM fenced
+         ), entered AS (${insertEntries('$15')})
          SELECT n::int FROM fenced`,
 };
 
@@ -59,7 +60,10 @@ export interface Commit {
 }
 
 export class Sessions {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly ledger: Ledger,
+  ) {}
 
   /** Creates the session if need be and raises its epoch, so that whoever opened it before can commit no more. */
   readonly open = batched(async (keys: string[]) => (await this.#states(OPEN, keys)) as SessionState[]);
@@ -68,7 +72,9 @@ export class Sessions {
 
   /** Resolves to false, and stores nothing, if the session has been opened or cut since. */
   readonly commit = batched(async (commits: Commit[]) => {
-    const rows = await this.database.sql<{ n: number }>(COMMIT, columns(commits.map(toRow)));
+    const rows = await this.ledger.alongWith((entries) =>
+      this.database.sql<{ n: number }>(COMMIT, [...columns(commits.map(toRow)), entries]),
+    );
     const stored = new Set(rows.map(({ n }) => n - 1));
     return commits.map((_, index) => stored.has(index));
   });

@@ -5,7 +5,6 @@ import { ChannelState } from './channel-state.js';
 import { Children } from './children.js';
 import { CommandResults } from './command-results.js';
 import { ConfigVersions } from './config-versions.js';
-import { DailyUsage } from './daily-usage.js';
 import type { Database, Queries } from './database.js';
 import { DeadLetters } from './dead-letters.js';
 import { Decisions } from './decisions.js';
@@ -13,11 +12,13 @@ import { FocusBindings, focusFollower } from './focus-bindings.js';
 import { Erasure } from './erasure.js';
 import { type Grant, grantChecker, Grants } from './grants.js';
 import { Heartbeats } from './heartbeats.js';
+import { Ledger } from './ledger.js';
 import { Media } from './media.js';
 import { MessageRecords } from './message-records.js';
 import { MovedConversations } from './moved-conversations.js';
 import { PendingHistory } from './pending-history.js';
 import { Takeovers } from './takeovers.js';
+import { Usage } from './usage.js';
 import { Workspaces } from './workspaces.js';
 import { Pairings } from './pairings.js';
 import { SeenMessages } from './seen-messages.js';
@@ -33,7 +34,6 @@ export class Records {
   readonly children: Children;
   readonly commandResults: CommandResults;
   readonly configVersions: ConfigVersions;
-  readonly dailyUsage: DailyUsage;
   readonly deadLetters: DeadLetters;
   readonly focusBindings: FocusBindings;
   readonly erasure: Erasure;
@@ -45,6 +45,7 @@ export class Records {
   readonly takeovers: Takeovers;
   readonly sessionDirectory: SessionDirectory;
   readonly shellJobs: ShellJobs;
+  readonly usage: Usage;
 
   constructor(private readonly queries: Queries) {
     this.allowedCommands = new AllowedCommands(queries);
@@ -52,7 +53,6 @@ export class Records {
     this.children = new Children(queries);
     this.commandResults = new CommandResults(queries);
     this.configVersions = new ConfigVersions(queries);
-    this.dailyUsage = new DailyUsage(queries);
     this.deadLetters = new DeadLetters(queries);
     this.focusBindings = new FocusBindings(queries);
     this.erasure = new Erasure(queries);
@@ -64,6 +64,7 @@ export class Records {
     this.takeovers = new Takeovers(queries);
     this.sessionDirectory = new SessionDirectory(queries);
     this.shellJobs = new ShellJobs(queries);
+    this.usage = new Usage(queries);
   }
 
   transaction<Result>(work: (records: Records) => Promise<Result>): Promise<Result> {
@@ -76,6 +77,7 @@ export class Store extends Records {
   readonly answers: Answers;
   readonly channelState: ChannelState;
   readonly decisions: Decisions;
+  readonly ledger: Ledger;
   readonly media: Media;
   readonly movedConversations: MovedConversations;
   readonly pendingHistory: PendingHistory;
@@ -85,17 +87,21 @@ export class Store extends Records {
   readonly followFocus: ReturnType<typeof focusFollower>;
   readonly hasGrant: (grant: Grant) => Promise<boolean>;
 
-  constructor(readonly database: Database) {
+  constructor(
+    readonly database: Database,
+    onLedgerLoss: (error: unknown) => void = () => {},
+  ) {
     super(database);
     this.answers = new Answers(database);
     this.channelState = new ChannelState(database);
     this.decisions = new Decisions(database);
+    this.ledger = new Ledger(database, onLedgerLoss);
     this.media = new Media(database);
     this.movedConversations = new MovedConversations(database);
     this.pendingHistory = new PendingHistory(database);
     this.workspaces = new Workspaces(database);
     this.seenMessages = new SeenMessages(database);
-    this.sessions = new Sessions(database);
+    this.sessions = new Sessions(database, this.ledger);
     this.followFocus = focusFollower(database);
     this.hasGrant = grantChecker(database);
   }

@@ -30,5 +30,9 @@ export function sampleSettings(document: object = {}): Settings {
     agents: { defaults: { model: 'local/main' } },
     channels: { telegram: { botToken: '1:token' } },
   };
-  return resolveSettings(mergeLayers(base, document));
+  // The real catalogue takes longer to load than most tests take to run.
+  const catalog = new Map([
+    ['openai', { api: 'openai-responses', baseUrl: 'http://127.0.0.1:1/v1', models: [] } as const],
+  ]);
+  return resolveSettings(mergeLayers(base, document), undefined, catalog);
 }

@@ -1,12 +1,24 @@
 import { Injectable } from '@nestjs/common';
 import { type Model, ModelError, type ModelRequest } from '@turnlane/agent';
-import { describeError } from '@turnlane/contracts';
-import { compactionLimits, contextTokens, messagesOf, planCompaction, tokensOfMessages } from '@turnlane/rules';
+import { describeError, type ModelSettings } from '@turnlane/contracts';
+import {
+  compactionLimits,
+  contextTokens,
+  messagesOf,
+  planCompaction,
+  reportedWindow,
+  tokensOfMessages,
+  windowFor,
+} from '@turnlane/rules';
 import { Logger } from '@turnlane/runtime';
+import { ModelUnavailableError } from '../models/unavailable-error.js';
 import type { RunContext } from '../run-context.js';
 import type { RunRecord } from '../run-record.js';
 import { isPassing } from '../supervision.js';
 import { Summariser } from './summariser.js';
+
+/** A history with fewer tokens is not why a request was refused, unless the provider says so. */
+const LONG_HISTORY_TOKENS = 1000;
 
 /** Replaces the older part of what the model reads with a summary. The stored transcript only ever grows. */
 @Injectable()
@@ -16,10 +28,12 @@ export class Compactor {
     private readonly log: Logger,
   ) {}
 
-  /** `model`, compacting first when a prompt nears the window, and once more if the provider says that it is over. */
-  keepingWithinWindow(model: Model, context: RunContext, record: RunRecord): Model {
-    if (!context.agent.compaction.enabled) return model;
-    const { threshold, keepTokens } = limitsOf(context);
+  /**
+   * Returns a wrapper for each of a run's models. It compacts first when a prompt nears that model's window, and once
+   * more if the provider refuses a prompt that may be over it.
+   */
+  keepingWithinWindow(context: RunContext, record: RunRecord): (model: Model, settings: ModelSettings) => Model {
+    if (!context.agent.compaction.enabled) return (model) => model;
     let [hasCompacted, hasFailed] = [false, false];
     const compact = async (keep: number): Promise<boolean> => {
       const isDone = await this.#tryCompacting(context, record, keep);
@@ -27,32 +41,44 @@ export class Compactor {
       hasFailed = !isDone;
       return isDone;
     };
+    const unlessUnavailable = (error: unknown): void => {
+      if (!(error instanceof ModelUnavailableError)) throw error;
+      hasFailed = true;
+    };
     // The loop's own list of messages still has what was summarised.
     const current = (request: ModelRequest): ModelRequest =>
       hasCompacted ? { ...request, messages: record.history() } : request;
 
-    return {
+    return (model, settings) => ({
       async respond(request, signal, onDelta) {
-        const tokens = contextTokens(context.transcript.view(), request.system) + tokensOfMessages(record.unstored);
-        if (tokens > threshold && !hasFailed) await compact(keepTokens);
+        const view = context.transcript.view();
+        const { threshold, keepTokens } = limitsOf(context, settings, reportedWindow(view, settings.ref));
+        const tokens = contextTokens(view, request.system) + tokensOfMessages(record.unstored);
+        // The prompt may still fit, so a summary that has to wait does not hold the answer up.
+        if (tokens > threshold && !hasFailed) await compact(keepTokens).catch(unlessUnavailable);
         try {
           return await model.respond(current(request), signal, onDelta);
         } catch (error) {
-          if (!(error instanceof ModelError && error.kind === 'context_overflow')) throw error;
+          if (!(error instanceof ModelError && error.mayBeOverflow)) throw error;
+          const historyTokens = tokensOfMessages(record.history());
+          if (error.kind !== 'context_overflow' && historyTokens < LONG_HISTORY_TOKENS) throw error;
           // The real window may be far smaller than the configured one, so go by what was just too much.
-          if (!(await compact(Math.min(keepTokens, tokensOfMessages(record.history()) / 4)))) throw error;
+          if (!(await compact(Math.min(keepTokens, historyTokens / 4)))) throw error;
           onDelta({ kind: 'restart' });
           return model.respond(current(request), signal, onDelta);
         }
       },
-    };
+    });
   }
 
   /** The run of a `/compact`, whose text is its instructions. Someone who asks wants a short conversation compacted too. */
   async onRequest(context: RunContext, record: RunRecord): Promise<void> {
-    const { turns, transcript } = context;
+    const { turns, transcript, settings, modelRef } = context;
     if (!record.steps.some(({ summary }) => summary)) {
-      const keep = Math.min(limitsOf(context).keepTokens, tokensOfMessages(transcript.messages()) / 2);
+      const keep = Math.min(
+        limitsOf(context, settings.model(modelRef)!).keepTokens,
+        tokensOfMessages(transcript.messages()) / 2,
+      );
       await this.#compact(context, record, keep, turns[0]!.turn.message.text);
     }
     record.takeIn(turns, []);
@@ -64,7 +90,7 @@ export class Compactor {
       return await this.#compact(context, record, keepTokens);
     } catch (error) {
       context.abort.signal.throwIfAborted();
-      if (isPassing(error)) throw error;
+      if (isPassing(error) || error instanceof ModelUnavailableError) throw error;
       this.log.warn(
         { sessionKey: context.queue.lane.key },
         `Compaction failed, so the context stays as it is: ${describeError(error)}`,
@@ -86,6 +112,6 @@ export class Compactor {
   }
 }
 
-function limitsOf({ agent, settings, modelRef }: RunContext): ReturnType<typeof compactionLimits> {
-  return compactionLimits(agent.compaction, settings.model(modelRef)!.contextWindow);
+function limitsOf({ agent }: RunContext, model: ModelSettings, reported?: number): ReturnType<typeof compactionLimits> {
+  return compactionLimits(agent.compaction, windowFor(agent, model, reported));
 }

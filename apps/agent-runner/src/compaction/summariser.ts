@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { type Model, ModelError, type ModelReply } from '@turnlane/agent';
-import type { TokenUsage, TranscriptMessage, TranscriptStep } from '@turnlane/contracts';
-import { CHARS_PER_TOKEN, SUMMARY_SYSTEM_PROMPT, summaryRequest, transcriptText } from '@turnlane/rules';
+import type { TranscriptMessage, TranscriptStep } from '@turnlane/contracts';
+import { CHARS_PER_TOKEN, SUMMARY_SYSTEM_PROMPT, summaryRequest, transcriptText, withFallbacks } from '@turnlane/rules';
 import { filterReply } from '@turnlane/text/streaming';
-import { Budgets } from '../limits/budgets.js';
-import { Models } from '../models.js';
+import { Models } from '../models/models.js';
+import { ModelUnavailableError } from '../models/unavailable-error.js';
 import type { RunContext } from '../run-context.js';
 
 /** A user is waiting, and the next turn tries again anyway. */
@@ -15,10 +15,7 @@ const MIN_PIECE_LENGTH = 2000;
 /** Has a model summarise a conversation of any length, a piece at a time. */
 @Injectable()
 export class Summariser {
-  constructor(
-    private readonly models: Models,
-    private readonly budgets: Budgets,
-  ) {}
+  constructor(private readonly models: Models) {}
 
   async summarise(
     context: RunContext,
@@ -26,35 +23,31 @@ export class Summariser {
     messages: readonly TranscriptMessage[],
     instructions?: string,
   ): Promise<{ text: string; call: TranscriptStep['call'] }> {
-    const {
-      agent: { compaction },
-      settings,
-      modelRef,
-      abort,
-    } = context;
-    const writer = settings.model(compaction.model ?? modelRef) ?? settings.model(modelRef)!;
-    const model = this.budgets.metered(await this.models.single(settings, writer), context, writer.ref);
+    const { agent, settings, modelRef, abort } = context;
+    const { compaction } = agent;
+    const writers = withFallbacks([compaction.model ?? modelRef, modelRef], agent, settings);
+    const model = this.models.anyOf(writers, context, 'compaction');
     const signal = AbortSignal.any([abort.signal, AbortSignal.timeout(compaction.timeoutSeconds * 1000)]);
     const usage = { input: 0, output: 0, reasoning: 0, cached: 0 };
 
-    let [summary, rest] = [earlierSummary, transcriptText(messages)];
-    let pieceLength = Math.floor((writer.contextWindow / 2) * CHARS_PER_TOKEN);
+    let [summary, rest, writer] = [earlierSummary, transcriptText(messages), modelRef];
+    let pieceLength = Math.floor((writers[0]!.contextWindow / 2) * CHARS_PER_TOKEN);
     for (let failures = 0; rest !== '';) {
       const piece = rest.slice(0, pieceLength);
       try {
         const reply = await ask(model, summaryRequest(summary, piece.toWellFormed(), instructions), signal);
-        for (const kind of Object.keys(usage) as (keyof TokenUsage)[]) usage[kind] += reply.usage[kind];
+        for (const kind of Object.keys(usage) as (keyof typeof usage)[]) usage[kind] += reply.usage[kind];
         const { text } = filterReply(reply.message.text);
         if (text.trim() === '') throw new Error('The model wrote an empty summary.');
-        [summary, rest] = [text.trim(), rest.slice(piece.length)];
+        if (reply.message.isCut) throw new Error('The summary was cut off.');
+        [summary, rest, writer] = [text.trim(), rest.slice(piece.length), reply.model];
       } catch (error) {
-        const isTooLong =
-          error instanceof ModelError && error.kind === 'context_overflow' && piece.length > MIN_PIECE_LENGTH;
+        const isTooLong = error instanceof ModelError && error.mayBeOverflow && piece.length > MIN_PIECE_LENGTH;
         if (isTooLong) pieceLength = Math.ceil(piece.length / 2);
-        else if (signal.aborted || ++failures >= MAX_FAILURES) throw error;
+        else if (signal.aborted || error instanceof ModelUnavailableError || ++failures >= MAX_FAILURES) throw error;
       }
     }
-    return { text: summary ?? '', call: { model: writer.ref, usage } };
+    return { text: summary ?? '', call: { model: writer, usage } };
   }
 }
 

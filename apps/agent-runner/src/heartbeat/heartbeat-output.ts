@@ -2,7 +2,7 @@ import type { Reason, TranscriptMessage, TranscriptStep } from '@turnlane/contra
 import type { LaneClient } from '@turnlane/lanes';
 import { failureReason, isAcknowledgement } from '@turnlane/rules';
 import type { Store } from '@turnlane/store';
-import { filterReply } from '@turnlane/text/streaming';
+import { saidIn } from '../output/answer.js';
 import { Audience } from '../output/audience.js';
 import { Outbox } from '../output/outbox.js';
 import type { Output } from '../output/output.js';
@@ -11,7 +11,7 @@ import type { RunContext } from '../run-context.js';
 /** The alert in a heartbeat's last message. Undefined if that only acknowledges. */
 export function alertIn(message: TranscriptMessage | undefined, { agent }: RunContext): string | undefined {
   if (message?.role !== 'assistant') return undefined;
-  const said = filterReply(message.text);
+  const said = saidIn(message);
   return isAcknowledgement(said, agent) ? undefined : said.text.trim();
 }
 

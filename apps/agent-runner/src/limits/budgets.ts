@@ -1,24 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import type { DeltaListener, Model } from '@turnlane/agent';
 import {
   type AgentSettings,
   describeError,
   type ModelSettings,
+  type SessionState,
   type Settings,
   type TokenUsage,
   type Turn,
 } from '@turnlane/contracts';
 import { Counters, firstSeen, Lanes } from '@turnlane/lanes';
-import {
-  type Budget,
-  budgetNotice,
-  budgetsOf,
-  chargeTo,
-  DAY_MS,
-  decideAllowance,
-  qualifiedId,
-  usageOfUnfinished,
-} from '@turnlane/rules';
+import { type Budget, budgetNotice, budgetsOf, chargeTo, DAY_MS, decideAllowance, qualifiedId } from '@turnlane/rules';
 import { Logger } from '@turnlane/runtime';
 import type { RunContext } from '../run-context.js';
 
@@ -27,6 +18,7 @@ export interface Spender {
   readonly settings: Settings;
   readonly agent: AgentSettings;
   readonly sessionKey: string;
+  readonly transcript: { readonly session: Pick<SessionState, 'resetAt'> };
   readonly turns: readonly { readonly turn: Turn }[];
 }
 
@@ -79,31 +71,6 @@ export class Budgets {
         .spend(payer.name, chargeTo(payer, payers, usage, prices))
         .catch((error: unknown) => this.log.warn({}, `A call could not be charged: ${describeError(error)}`));
     }
-  }
-
-  /** `model`, with the budgets checked before each call and charged after it. `firstAsked` is the ref of its first choice. */
-  metered(model: Model, spender: Spender, firstAsked: string): Model {
-    const pricesOf = (ref: string): ModelSettings['cost'] => spender.settings.model(ref)?.cost;
-    return {
-      respond: async (request, signal, onDelta) => {
-        const payers = await this.check(spender);
-        if (payers.length === 0) return model.respond(request, signal, onDelta);
-
-        let writtenLength = 0;
-        const count: DeltaListener = (delta) => {
-          if (delta.kind !== 'restart') writtenLength += delta.text.length;
-          onDelta(delta);
-        };
-        const reply = await model.respond(request, signal, count).catch((error: unknown) => {
-          // Or `/stop` and `interrupt` would be a way to spend without limit.
-          if (signal.aborted || writtenLength > 0)
-            this.charge(payers, usageOfUnfinished(request.messages, writtenLength), pricesOf(firstAsked));
-          throw error;
-        });
-        this.charge(payers, reply.usage, pricesOf(reply.model));
-        return reply;
-      },
-    };
   }
 
   /**

@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import type { ModelSettings, UserMessage } from '@turnlane/contracts';
+import type { ModelSettings, Purpose, UserMessage } from '@turnlane/contracts';
+import { withFallbacks } from '@turnlane/rules';
 import { filterReply } from '@turnlane/text/streaming';
-import { Budgets, type Spender } from '../limits/budgets.js';
-import { Models } from '../models.js';
+import type { Spender } from '../limits/budgets.js';
+import { Models } from '../models/models.js';
 import type { RunContext } from '../run-context.js';
 
 export interface Errand {
+  readonly purpose: Purpose;
   /** A model, or the ref of one. Unset is the run's. */
   readonly model?: ModelSettings | string;
   readonly instruction: string;
@@ -15,26 +17,23 @@ export interface Errand {
 /** Single questions to a model that has no tools and sees no conversation, so that the material can command nothing. */
 @Injectable()
 export class Errands {
-  constructor(
-    private readonly models: Models,
-    private readonly budgets: Budgets,
-  ) {}
+  constructor(private readonly models: Models) {}
 
   async ask(
     context: Spender & Pick<RunContext, 'modelRef'>,
-    { model = context.modelRef, instruction, material }: Errand,
+    { purpose, model = context.modelRef, instruction, material }: Errand,
     signal: AbortSignal,
   ): Promise<string> {
-    const { settings } = context;
+    const { settings, agent, modelRef } = context;
     const asked = typeof model === 'string' ? settings.model(model)! : model;
-    const metered = this.budgets.metered(await this.models.single(settings, asked), context, asked.ref);
-    const { message } = await metered.respond(
-      { system: instruction, messages: [material], tools: [] },
-      signal,
-      () => {},
-    );
+    const [, ...fallbacks] = asked.ref === modelRef ? withFallbacks([modelRef], agent, settings) : [];
+    const capable = fallbacks.filter(({ input }) => purpose !== 'image' || input.includes('image'));
+    const request = { system: instruction, messages: [material], tools: [] };
+    const { message } = await this.models
+      .anyOf([asked, ...capable], context, purpose)
+      .respond(request, signal, () => {});
     const text = filterReply(message.text).text.trim();
     if (!text) throw new Error('the model wrote nothing');
-    return text;
+    return message.isCut ? `${text}… (cut off)` : text;
   }
 }

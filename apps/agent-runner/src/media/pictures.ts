@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Model, ModelError, type PicturedMessage } from '@turnlane/agent';
-import { describeError, type MediaRef, type TranscriptMessage } from '@turnlane/contracts';
+import { describeError, type MediaRef, type ModelSettings, type TranscriptMessage } from '@turnlane/contracts';
 import { Logger, MediaLibrary } from '@turnlane/runtime';
-import type { RunContext } from '../run-context.js';
 import type { RunRecord } from '../run-record.js';
 import { isPassing } from '../supervision.js';
 
@@ -17,8 +16,8 @@ export class Pictures {
     private readonly log: Logger,
   ) {}
 
-  showing(model: Model, { settings, modelRef }: RunContext, record: RunRecord): Model {
-    if (!settings.model(modelRef)?.input.includes('image')) return model;
+  showing(model: Model, { input }: ModelSettings, record: RunRecord): Model {
+    if (!input.includes('image')) return model;
     const pictured = new Map<TranscriptMessage, PicturedMessage>();
     let isRefused = false;
     return {

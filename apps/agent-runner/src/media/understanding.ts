@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { MediaRef, Reason } from '@turnlane/contracts';
-import { inSpan, LaneClient, noteOn } from '@turnlane/lanes';
+import { type HeldLane, inSpan, LaneClient, noteOn } from '@turnlane/lanes';
 import {
   isTakenOver,
   type LinkReading,
@@ -33,6 +33,15 @@ export interface Understood {
   readonly transcript?: string;
   /** The attachments that were stored, in order. */
   readonly media: readonly MediaRef[];
+}
+
+const readingNote = ({ entry }: QueuedEntry, index: number): string => noteOn(entry, `attachment:${index}`);
+
+/** The names of the notes about attachments that a provider failed to read. */
+export function failedReadings(lane: Pick<HeldLane<unknown>, 'note'>, turns: readonly QueuedEntry[]): string[] {
+  return turns
+    .flatMap((queued) => queued.turn.message.attachments.map((_, index) => readingNote(queued, index)))
+    .filter((name) => lane.note(name, readingSchema)?.failure?.excuse === 'failed');
 }
 
 /** Reads what a message carries, before the agent does. */
@@ -77,9 +86,7 @@ export class Understanding {
         if (kind === 'other') return { kind };
         if (kind === 'surplus') return SURPLUS;
         const read = (): Promise<Reading> => this.attachments.read(context, message, message.attachments[index]!, kind);
-        return inTurn(() =>
-          remembered(context.queue.lane, noteOn(queued.entry, `attachment:${index}`), readingSchema, read),
-        );
+        return inTurn(() => remembered(context.queue.lane, readingNote(queued, index), readingSchema, read));
       }),
     );
     const causes = readings.flatMap(({ failure }, index) =>

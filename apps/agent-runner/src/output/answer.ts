@@ -1,4 +1,5 @@
-import type { ReplyContent, TranscriptStep } from '@turnlane/contracts';
+import type { AssistantMessage, ReplyContent, TranscriptStep } from '@turnlane/contracts';
+import { CUT_NOTICE } from '@turnlane/rules';
 import { type FilteredReply, filterReply, type ReplyTarget } from '@turnlane/text/streaming';
 import { digestOf, sentByTool } from './sent-by-tool.js';
 
@@ -26,7 +27,7 @@ export function readAnswer(
   for (const { messages, call, ending } of steps) {
     const message = messages.at(-1);
     if (!call || message?.role !== 'assistant') continue;
-    const said = filter(message.text);
+    const said = saidIn(message, filter);
     reasoning += asSegment(message.reasoning ?? '') + asSegment(said.reasoning);
     replyTo ??= said.replyTo;
     if (said.spoken !== undefined) spoken = asSegment(spoken ?? '') + said.spoken;
@@ -37,6 +38,12 @@ export function readAnswer(
   if (sent.some((digest) => digest === digestOf(final))) final = '';
   isSilent &&= leadIn === '' || sent.length > 0;
   return { leadIn, final, isSilent, reasoning, replyTo, spoken };
+}
+
+/** What a chat is to read of one message. The notice is added last, since the cut may have left a tag open. */
+export function saidIn({ text, isCut }: AssistantMessage, filter = filterReply): FilteredReply {
+  const said = filter(text);
+  return isCut ? { ...said, text: asSegment(said.text) + CUT_NOTICE, silent: false } : said;
 }
 
 /** One step's text, set apart from whatever follows it. */

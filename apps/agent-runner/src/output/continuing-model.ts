@@ -1,5 +1,5 @@
 import type { Model, ModelDelta } from '@turnlane/agent';
-import { askToContinue, Continuation } from '@turnlane/rules';
+import { Continuation } from '@turnlane/rules';
 
 /**
  * Has a model go on from the text that a chat has already read of a call that was cut short, by a runner's death or
@@ -17,7 +17,7 @@ export function continuingModel(model: Model, deliveredNow: () => string): Model
       };
       const begin = (): void => {
         [delivered, whole] = [deliveredNow(), ''];
-        continuation = delivered ? new Continuation(delivered) : undefined;
+        continuation = delivered ? Continuation.ofDelivered(delivered) : undefined;
         say(delivered);
       };
       const forward = (delta: ModelDelta): void => {
@@ -29,9 +29,9 @@ export function continuingModel(model: Model, deliveredNow: () => string): Model
       begin();
       const current = {
         ...request,
-        // Failover passes one request to all its attempts, and more may have been delivered before each.
+        // A retry is passed the same request, and more may have been delivered before it.
         get messages() {
-          return delivered ? [...request.messages, ...askToContinue(delivered)] : request.messages;
+          return continuation ? [...request.messages, ...continuation.request] : request.messages;
         },
       };
       const reply = await model.respond(current, signal, forward);

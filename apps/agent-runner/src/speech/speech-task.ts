@@ -42,7 +42,8 @@ export class SpeechTask implements TaskHandler<'speech'> {
     const overrides = session?.overrides ?? {};
     const modelRef = modelOf(overrides, { settings, agent, isOwner }).ref;
     const turns = [{ turn: { agentId, isOwner, message } }];
-    const voice = this.voices.for({ settings, agent, sessionKey, turns, overrides, modelRef }, files);
+    const transcript = { session: session ?? { resetAt: 0 } };
+    const voice = this.voices.for({ settings, agent, sessionKey, transcript, turns, overrides, modelRef }, files);
     if (!voice) return 'No speech provider is set up. See tts.providers in the configuration.';
 
     const text = work.text ?? (session && (await this.#latestReply(session)));

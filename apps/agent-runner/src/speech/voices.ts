@@ -5,6 +5,7 @@ import { synthesise } from '@turnlane/media';
 import { clip, type SpeechSettings, speechSettingsOf, usageOfAudio } from '@turnlane/rules';
 import { Logger, MediaLibrary } from '@turnlane/runtime';
 import { Budgets, type Spender } from '../limits/budgets.js';
+import { Meter } from '../limits/meter.js';
 import { Errands } from '../media/errands.js';
 
 /** Of a longer text only this much is read, since parsing Markdown holds up the event loop. */
@@ -28,6 +29,7 @@ export class Voices {
   constructor(
     private readonly errands: Errands,
     private readonly budgets: Budgets,
+    private readonly meter: Meter,
     private readonly library: MediaLibrary,
     private readonly log: Logger,
   ) {}
@@ -45,8 +47,9 @@ export class Voices {
       const payers = await this.budgets.check(occasion);
       const format = files === 'voice-notes' ? 'opus' : 'mp3';
       const file = await inSpan('speak', {}, () => synthesise(speaker, text, format, within(settings, signal)));
-      const prices = occasion.settings.model(`${speaker.id}/${speaker.model}`)?.cost;
-      this.budgets.charge(payers, usageOfAudio('output', text), prices);
+      const ref = `${speaker.id}/${speaker.model}`;
+      const model = { ref, cost: occasion.settings.model(ref)?.cost };
+      this.meter.count({ model, spender: occasion, purpose: 'speech', payers }, usageOfAudio('output', text));
       return { ...(await this.library.keep(file, occasion.sessionKey)), isSpeech: true };
     };
     return { settings, say };
@@ -57,7 +60,7 @@ export class Voices {
     if (text.length <= limit || !summarises) return clip(text, limit);
     const instruction = `Shorten this text to at most ${limit} characters, in its own language, to be read aloud.`;
     try {
-      const errand = { model, instruction, material: { role: 'user', text } } as const;
+      const errand = { purpose: 'speech', model, instruction, material: { role: 'user', text } } as const;
       return clip(await withoutMarkup(await this.errands.ask(occasion, errand, within(settings, signal))), limit);
     } catch (error) {
       signal.throwIfAborted();

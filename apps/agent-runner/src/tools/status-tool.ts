@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { defineTool, type Tool } from '@turnlane/agent';
-import { contextTokens } from '@turnlane/rules';
+import { contextTokens, reportedWindow, windowFor } from '@turnlane/rules';
 import { z } from 'zod';
 import type { RunContext } from '../run-context.js';
 import type { ToolSource } from './tool-source.js';
@@ -25,6 +25,8 @@ function describeSession({ agent, modelRef, overrides, queue, settings, transcri
   const { channel, chatType, conversationId } = turns[0]!.turn.message;
   const timeZone = agent.userTimezone;
   const time = new Date(queue.lane.now()).toLocaleString('en-GB', { timeZone, dateStyle: 'full', timeStyle: 'short' });
+  const view = transcript.view();
+  const window = windowFor(agent, settings.model(modelRef)!, reportedWindow(view, modelRef));
   return [
     `Time: ${time} (${timeZone})`,
     `Agent: ${agent.id}`,
@@ -32,6 +34,6 @@ function describeSession({ agent, modelRef, overrides, queue, settings, transcri
     `Chat: ${conversationId} (${chatType}, on ${channel})`,
     `Model: ${modelRef}`,
     `Thinking: ${overrides.thinking ?? agent.thinkingDefault ?? "the model's own"}`,
-    `Context: ${contextTokens(transcript.view(), '')} of ${settings.model(modelRef)!.contextWindow} tokens`,
+    `Context: ${contextTokens(view, '')} of ${window} tokens`,
   ].join('\n');
 }

@@ -37,8 +37,8 @@ export function addConfig(program: Command): void {
   );
 
   subcommand('validate <file>', 'list what is honoured, ignored and refused in a file, such as openclaw.json').action(
-    (file: string, options: OutputOptions) => {
-      const review = reviewConfig({ ...process.env, TURNLANE_CONFIG: file });
+    async (file: string, options: OutputOptions) => {
+      const review = await reviewConfig({ ...process.env, TURNLANE_CONFIG: file });
       const sections = (Object.keys(HEADINGS) as (keyof typeof HEADINGS)[])
         .filter((name) => review[name].length > 0)
         .map((name) => [`${HEADINGS[name]} (${review[name].length}):`, ...review[name]].join('\n  '));

@@ -6,7 +6,9 @@ import { duration, JSON_OPTION, type OutputOptions, print, table } from '../term
 export function addStatus(program: Command): void {
   program
     .command('status')
-    .description('show the live replicas, the backlog of each lane and the version of the configuration')
+    .description(
+      'show the live replicas, the backlog of each lane, failing models and the version of the configuration',
+    )
     .option(...JSON_OPTION)
     .action(async (options: OutputOptions) => {
       const status = await callOperator<Status>('GET', ['status']);
@@ -21,7 +23,20 @@ export function addStatus(program: Command): void {
         BACKLOG: backlog,
         OLDEST: oldestMs === null ? '-' : duration(oldestMs),
       }));
+      const models = status.models.map(({ model, state, cause, since, detail }) => ({
+        MODEL: model,
+        STATE: state,
+        CAUSE: cause,
+        FOR: duration(Date.now() - Date.parse(since)),
+        DETAIL: detail,
+      }));
       const version = `The configuration is at version ${status.configVersion}.`;
-      print(options, status, [table(services, ''), table(lanes, ''), version].join('\n\n'));
+      print(
+        options,
+        status,
+        [table(services, ''), table(lanes, ''), table(models, 'No model is known to be failing.'), version].join(
+          '\n\n',
+        ),
+      );
     });
 }

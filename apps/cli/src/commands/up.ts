@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { resolveSettings, type Settings, UserError } from '@turnlane/contracts';
 import { keptSecret, type LocalStore, startPostgres, startRedis, turnlaneHome } from '@turnlane/local-stores';
-import { loadConfigDocument, readEnvironment } from '@turnlane/runtime/config';
+import { loadConfig, readEnvironment } from '@turnlane/runtime/config';
 import type { Command } from 'commander';
 import {
   announce,
@@ -30,7 +30,8 @@ export function addUp(program: Command): void {
 async function up(): Promise<void> {
   // Before anything starts, so that a mistake costs no time.
   readEnvironment(process.env);
-  const settings = resolveSettings(loadConfigDocument(process.env));
+  const { document, catalog } = await loadConfig(process.env);
+  const settings = resolveSettings(document, undefined, catalog);
   const home = turnlaneHome(process.env);
   const token = configuredToken(process.env) ?? keptSecret(join(home, 'operator-token'));
   const env: NodeJS.ProcessEnv = { ...process.env, TURNLANE_TOKEN: token };

@@ -1,10 +1,11 @@
 import { ConfigError, type Settings } from '@turnlane/contracts';
 import type { Status } from '@turnlane/contracts/operator';
 import { LiveSettings, Logger } from '@turnlane/runtime';
-import { loadConfigDocument, readEnvironment } from '@turnlane/runtime/config';
+import { loadConfig, readEnvironment } from '@turnlane/runtime/config';
 import { callOperator } from '../operator-client.js';
+import { checkChannels } from './channels.js';
 import { type Finding, findingFrom } from './finding.js';
-import { checkChannels, checkModels } from './remotes.js';
+import { checkModels } from './models.js';
 import { checkPostgres, checkRedis } from './stores.js';
 
 const STATUS_TIMEOUT_MS = 5000;
@@ -20,20 +21,23 @@ class SilentLogger extends Logger {
 export async function examine(env: NodeJS.ProcessEnv): Promise<Finding[]> {
   const environment = readEnvironment(env);
   const log = new SilentLogger();
-  const { settings, findings: ofConfig } = loadSettings(env, log);
+  const { settings, findings: ofConfig } = await loadSettings(env, log);
   // Postgres comes before the rest, because it holds the changes that are laid over the file.
   const ofStores = await Promise.all([checkRedis(environment), checkPostgres(environment, settings)]);
   const ofRemotes = await Promise.all([
     checkServices(),
-    ...(settings ? [checkModels(settings.current), checkChannels(settings.current, log)] : []),
+    ...(settings ? [checkModels(settings.current, settings.variables), checkChannels(settings.current, log)] : []),
   ]);
   return [ofConfig, ...ofStores, ...ofRemotes].flat().map((finding) => ({ ...finding, text: log.mask(finding.text) }));
 }
 
-function loadSettings(env: NodeJS.ProcessEnv, log: Logger): { settings?: LiveSettings; findings: Finding[] } {
+async function loadSettings(
+  env: NodeJS.ProcessEnv,
+  log: Logger,
+): Promise<{ settings?: LiveSettings; findings: Finding[] }> {
   const [subject, source] = ['configuration', env.TURNLANE_CONFIG || 'the environment'];
   try {
-    const settings = new LiveSettings(loadConfigDocument(env), log);
+    const settings = new LiveSettings(await loadConfig(env), log);
     const { ignored, warnings } = settings.current.notices;
     const texts = [...warnings, ...(ignored.length > 0 ? [`These keys have no effect: ${ignored.join(', ')}.`] : [])];
     const mend = `Unless that is what you mean, change it in ${source}.`;

@@ -1,4 +1,4 @@
-import type { UsageRow } from '@turnlane/contracts/operator';
+import type { TopUsageQuery, TopUsageRow, UsageFigures, UsageRow } from '@turnlane/contracts/operator';
 import { ChartColumn } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useRoute } from '../api/queries.js';
@@ -13,10 +13,11 @@ const REFRESH_MS = 30_000;
 
 type Measure = 'calls' | 'input' | 'output' | 'cached' | 'cost';
 
-const total = (rows: UsageRow[], measure: Measure): number => rows.reduce((sum, row) => sum + (row[measure] ?? 0), 0);
-const countOf = (measure: Measure) => (rows: UsageRow[]) => formatCount(total(rows, measure));
-const isPriced = (rows: UsageRow[]): boolean => rows.some(({ cost }) => cost !== null);
-const costOf = (rows: UsageRow[]): string => (isPriced(rows) ? formatCost(total(rows, 'cost')) : 'No price');
+const total = (rows: UsageFigures[], measure: Measure): number =>
+  rows.reduce((sum, row) => sum + (row[measure] ?? 0), 0);
+const countOf = (measure: Measure) => (rows: UsageFigures[]) => formatCount(total(rows, measure));
+const isPriced = (rows: UsageFigures[]): boolean => rows.some(({ cost }) => cost !== null);
+const costOf = (rows: UsageFigures[]): string => (isPriced(rows) ? formatCost(total(rows, 'cost')) : 'No price');
 
 const FIGURES = {
   Cost: costOf,
@@ -38,7 +39,7 @@ export function UsagePage(): ReactNode {
     </select>
   );
   return (
-    <Page title="Usage" lead="By UTC day, at the prices in today’s configuration." actions={period}>
+    <Page title="Usage" lead="Every paid call, by UTC day." actions={period}>
       <Loaded query={useRoute<UsageRow[]>(`usage?days=${days}`, REFRESH_MS)}>
         {(rows) =>
           rows.length === 0 ? (
@@ -84,6 +85,26 @@ function Report({ rows, dayCount }: { rows: UsageRow[]; dayCount: number }): Rea
           figures={FIGURES}
         />
       </Section>
+      <Largest title="By purpose" heading="Purpose" by="purpose" days={dayCount} />
+      <Largest title="Largest senders" heading="Sender" by="sender" days={dayCount} />
+      <Largest title="Largest sessions" heading="Session" by="session" days={dayCount} />
     </>
+  );
+}
+
+function Largest({
+  title,
+  heading,
+  by,
+  days,
+}: { title: string; heading: string } & Omit<TopUsageQuery, 'limit'>): ReactNode {
+  return (
+    <Section title={title}>
+      <Loaded query={useRoute<TopUsageRow[]>(`usage/top?by=${by}&days=${days}`, REFRESH_MS)}>
+        {(rows) => (
+          <Table rows={rows.map((row) => [row])} words={{ [heading]: ([row]) => row!.name }} figures={FIGURES} />
+        )}
+      </Loaded>
+    </Section>
   );
 }

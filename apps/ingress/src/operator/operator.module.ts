@@ -24,6 +24,7 @@ import { History } from './status/history.js';
 import { StatusController } from './status/status.controller.js';
 import { TakeoversController } from './takeovers.controller.js';
 import { TokenGuard } from './token.guard.js';
+import { UsageController } from './usage.controller.js';
 import { WorkspaceController } from './workspace.controller.js';
 
 /** The operator API. It is an application of its own, on a port of its own, and the guard covers all of it. */
@@ -48,6 +49,7 @@ import { WorkspaceController } from './workspace.controller.js';
     SessionsController,
     StatusController,
     TakeoversController,
+    UsageController,
     WorkspaceController,
   ],
   providers: [

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it, jest } from '@jest/globals';
-import { FakeModel } from '@turnlane/testing';
+import { FakeModel, sampleSettings } from '@turnlane/testing';
 import { connectModel } from '../connect.js';
 import { runAgent } from './run-agent.js';
 
@@ -28,7 +28,9 @@ describe.each(['openai-completions', 'anthropic-messages'])('runAgent over %s', 
 
   const run = async (overrides = {}) =>
     runAgent({
-      model: await connectModel({ ...fake.provider(api), ref: 'fake/main', id: 'main' }),
+      model: await connectModel(
+        sampleSettings({ models: { providers: { fake: fake.provider(api) } } }).model('fake/main'),
+      ),
       system: 'Be brief.',
       tools: [],
       journal: {
@@ -89,7 +91,12 @@ describe.each(['openai-completions', 'anthropic-messages'])('runAgent over %s', 
     await run({ tools: [steered] });
 
     expect(steered.execute).toHaveBeenCalledTimes(1);
-    expect(lastPrompt().slice(2)).toEqual(['counted', expect.stringContaining('Skipped'), 'stop counting']);
+    expect(lastPrompt().slice(2)).toEqual([
+      'counted',
+      expect.stringContaining('Skipped'),
+      expect.stringContaining('not replied yet'),
+      'stop counting',
+    ]);
   });
 
   it.each([

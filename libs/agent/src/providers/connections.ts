@@ -1,17 +1,13 @@
 import { dispatcherFor } from '@turnlane/proxy';
 import { buildConnector, Client, type Dispatcher } from 'undici';
 
-const SILENCE_LIMIT_MS = 300_000;
+/** A host that drops packets must not keep a turn from its fallback for long. */
+const CONNECT_TIMEOUT_MS = 4000;
 
 /** Shared, so that new connections resume a TLS session. */
-const connect = buildConnector({ allowH2: false });
+const connect = buildConnector({ allowH2: false, timeout: CONNECT_TIMEOUT_MS });
 
-const OPTIONS = {
-  allowH2: false,
-  keepAliveTimeout: 30_000,
-  headersTimeout: SILENCE_LIMIT_MS,
-  bodyTimeout: SILENCE_LIMIT_MS,
-};
+const OPTIONS = { allowH2: false, keepAliveTimeout: 30_000 };
 
 const idleByOrigin = new Map<string, Dispatcher[]>();
 

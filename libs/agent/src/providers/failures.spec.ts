@@ -23,7 +23,23 @@ it.each([
   [{ type: 'invalid_request_error', code: 'context_length_exceeded' }, 'context_overflow'],
   [{ type: 'invalid_request_error' }, 'refused'],
 ])('classifies %j inside a stream as %s', (error, kind) => {
-  expect(streamFailure(error).kind).toBe(kind);
+  expect(streamFailure(JSON.stringify(error)).kind).toBe(kind);
+});
+
+it.each([
+  [400, 'The input token count (2600) exceeds the maximum number of tokens allowed (2250).', 'context_overflow'],
+  [429, 'Request too large for gpt-6-sol on tokens per min (TPM): Limit 30000, Requested 41000.', 'context_overflow'],
+  [429, 'Too many tokens, please wait before trying again.', 'rate_limit'],
+  [400, 'API key not valid. Please pass a valid API key.', 'credentials'],
+  [400, 'Your credit balance is too low to access the API.', 'billing'],
+  [403, 'This model requires moderation. Your input was flagged for "harassment".', 'declined'],
+  [400, '{"error":{"code":"content_filter"}}', 'declined'],
+])('classifies %i %s as %s', (status, body, kind) => {
+  expect(responseFailure(status, {}, body).kind).toBe(kind);
+});
+
+it('reads the wait that Google names in its body', () => {
+  expect(responseFailure(429, {}, '{"details":[{"retryDelay": "37s"}]}').retryAfterMs).toBe(37_000);
 });
 
 it.each([errors.HeadersTimeoutError, errors.BodyTimeoutError])('tells silence from a lost connection', (Silence) => {

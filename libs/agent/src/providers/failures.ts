@@ -1,55 +1,75 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import { getOverflowPatterns } from '@earendil-works/pi-ai/utils/overflow';
 import { describeError } from '@turnlane/contracts';
 import { ModelError, type ModelErrorKind } from '../model-error.js';
 
-const CONTEXT_OVERFLOW =
-  /context.length.exceeded|exceed.context.size|request_too_large|maximum context length|prompt is too long|context (window|limit)/i;
-const BILLING = /insufficient.(quota|balance)|billing_error|credit balance/i;
+export type ResponseHeaders = Readonly<Record<string, string | string[] | undefined>>;
+
+const OVERFLOWS = [
+  ...getOverflowPatterns(),
+  /exceed.context.size|maximum context length|context (window|limit|length)/i,
+];
+const BILLING = /insufficient.(quota|balance|credits)|billing_error|credit balance/i;
+/** Google and xAI answer a wrong key with 400. */
+const WRONG_KEY = /api.key.(not valid|invalid|expired)|(incorrect|invalid).api.key/i;
+/** OpenRouter's moderation answers 403, and Azure's filter 400. One person's message must not pass for a wrong key. */
+const FILTERED = /content.(filter|policy|management policy)|moderation|flagged|prompt blocked|invalid_prompt/i;
+/** One request that is larger than a whole minute's allowance will never get through by waiting. */
+const OVER_ALLOWANCE = /request too large/i;
 const SILENCE_CODES = new Set(['UND_ERR_HEADERS_TIMEOUT', 'UND_ERR_BODY_TIMEOUT']);
 
 /** An error inside a stream has no status of its own, so it gets the one that its type stands for. */
-const STATUS_OF_TYPE: Readonly<Record<string, number>> = {
-  invalid_request_error: 400,
-  authentication_error: 401,
-  permission_error: 403,
-  not_found_error: 404,
-  rate_limit_error: 429,
-};
+const STATUS_OF_TYPE: readonly [type: RegExp, status: number][] = [
+  [/authentication_error|permission_error/, 401],
+  [/not_found_error/, 404],
+  [/rate.limit|throttling/i, 429],
+  [/invalid_request_error|invalid_prompt|context_length_exceeded|^Validation error/, 400],
+];
 
 function kindOf(status: number, body: string): ModelErrorKind {
   if (status === 402 || BILLING.test(body)) return 'billing';
-  if (status === 401 || status === 403) return 'credentials';
-  if (status === 429) return 'rate_limit';
-  if (status === 413 || CONTEXT_OVERFLOW.test(body)) return 'context_overflow';
-  if (status === 408 || status === 409 || status >= 500) return 'overloaded';
-  return status >= 400 ? 'refused' : 'unknown';
+  if (status === 429) return OVER_ALLOWANCE.test(body) ? 'context_overflow' : 'rate_limit';
+  if (status < 500 && FILTERED.test(body)) return 'declined';
+  if (status === 401 || status === 403 || WRONG_KEY.test(body)) return 'credentials';
+  if (status === 413 || OVERFLOWS.some((pattern) => pattern.test(body))) return 'context_overflow';
+  if (status === 408 || status === 409 || status === 424 || status >= 500) return 'overloaded';
+  return status >= 400 ? 'refused' : 'unreadable';
 }
 
-function retryAfterMsOf(headers: IncomingHttpHeaders): number | undefined {
+function retryAfterMsOf(headers: ResponseHeaders, body: string): number | undefined {
   const after = String(headers['retry-after']);
-  const readings = [Number(headers['retry-after-ms']), Number(after) * 1000, Date.parse(after) - Date.now()];
-  // A wait of zero, or a date gone by, is left to the backoff: taken at its word it would spend every retry at once.
+  const [, googleSeconds] = /retryDelay\W+([\d.]+)s/.exec(body) ?? [];
+  const readings = [
+    Number(headers['retry-after-ms']),
+    Number(after) * 1000,
+    Date.parse(after) - Date.now(),
+    Number(googleSeconds) * 1000,
+  ];
+  // A wait of zero, or a date gone by, is left to the backoff: taken at its word it would mean no wait at all.
   return readings.find((ms) => ms > 0);
 }
 
-/** The provider answered with something other than a stream of events. */
-export function responseFailure(status: number, headers: IncomingHttpHeaders, body: string): ModelError {
-  const retryAfterMs = retryAfterMsOf(headers);
-  const hint = status < 400 ? ' instead of an event stream (check baseUrl)' : '';
+/** The provider answered with something other than an answer. */
+export function responseFailure(status: number, headers: ResponseHeaders, body: string): ModelError {
+  const retryAfterMs = retryAfterMsOf(headers, body);
+  const hint = status < 400 ? ' instead of an answer (check baseUrl)' : '';
   return new ModelError(kindOf(status, body), `HTTP ${status}${hint}: ${body}`, { status, retryAfterMs });
 }
 
-/** The provider accepted the request, then reported an error as an event. */
-export function streamFailure(error: { readonly type?: string; readonly code?: unknown }): ModelError {
-  const body = JSON.stringify(error);
-  const status = typeof error.code === 'number' ? error.code : (STATUS_OF_TYPE[error.type ?? ''] ?? 500);
-  return new ModelError(kindOf(status, body), `the stream reported ${body}`);
+/** The provider accepted the request, and then reported an error. */
+export function streamFailure(report: string): ModelError {
+  const [, code] = /"code":\s*(\d{3})\b/.exec(report) ?? [];
+  const [, status = FILTERED.test(report) ? 400 : 500] = STATUS_OF_TYPE.find(([type]) => type.test(report)) ?? [];
+  return new ModelError(kindOf(Number(code ?? status), report), `the stream reported ${report}`);
 }
 
 export function networkFailure(error: Error & { code?: string }, connected: boolean): ModelError {
+  if (SILENCE_CODES.has(error.code ?? '')) return silence();
   if (!connected) return new ModelError('unreachable', `cannot connect: ${describeError(error)}`);
-  if (SILENCE_CODES.has(error.code ?? '')) return new ModelError('timeout', 'the provider stayed silent for too long');
   return new ModelError('interrupted', `the connection was lost: ${describeError(error)}`);
+}
+
+export function silence(): ModelError {
+  return new ModelError('timeout', 'the provider stayed silent for too long');
 }
 
 export function unfinishedStream(): ModelError {

@@ -1,6 +1,7 @@
 import { didYouMean, problemAt } from './config-error.js';
 import { mergeLayers, type Path } from './document.js';
-import { ECHO_MODEL, type ModelCatalog } from './model-catalog.js';
+import type { ConfiguredModels } from './models/configured-models.js';
+import { ECHO_MODEL } from './models/model-settings.js';
 import type { Config } from './parse-config.js';
 import { platformShapes } from './schema/channels.js';
 
@@ -21,7 +22,7 @@ export interface AgentSettings extends Readonly<Omit<AgentDefaults, 'model'>> {
 interface Context {
   readonly config: Config;
   readonly hasDefaultHeartbeat: boolean;
-  readonly catalog: ModelCatalog;
+  readonly models: ConfiguredModels;
   /** An enabled channel that real people write to, which the echo model must not answer unasked. */
   readonly realChannel: string | undefined;
   readonly problems: string[];
@@ -69,15 +70,15 @@ function declaredAgents({ config, problems }: Context): Declaration[] {
 }
 
 function resolveAgent({ id, entry, path }: Declaration, context: Context): AgentSettings {
-  const { config, catalog, problems } = context;
+  const { config, models, problems } = context;
   const { default: isDefault, name, identity, groupChat, tts, ...overrides } = entry;
   const merged = mergeLayers(config.agents.defaults, overrides);
   const pathOf = (key: keyof AgentDefaults): Path => [...(key in overrides ? path : DEFAULTS_PATH), key];
   problems.push(...checkAgent(merged, pathOf));
   for (const task of ['compaction', 'subagents', 'heartbeat'] as const) {
-    if (merged[task].model) catalog.require(merged[task].model, [...pathOf(task), 'model'], problems);
+    if (merged[task].model) models.require(merged[task].model, [...pathOf(task), 'model'], problems);
   }
-  if (tts?.summaryModel) catalog.require(tts.summaryModel, [...path, 'tts', 'summaryModel'], problems);
+  if (tts?.summaryModel) models.require(tts.summaryModel, [...path, 'tts', 'summaryModel'], problems);
   return {
     ...merged,
     id,
@@ -90,15 +91,15 @@ function resolveAgent({ id, entry, path }: Declaration, context: Context): Agent
 }
 
 function resolveModel(choice: AgentDefaults['model'], path: Path, context: Context): AgentSettings['model'] {
-  const { config, catalog, realChannel, problems } = context;
-  const canonical = (ref: string): string => catalog.require(ref, path, problems);
+  const { config, models, realChannel, problems } = context;
+  const canonical = (ref: string): string => models.require(ref, path, problems);
   const [provider] = Object.keys(config.models.providers);
   if (!choice?.primary && provider) {
     const fix = `Set this key, or TURNLANE_MODEL, to "${provider}/<model>".`;
     problems.push(problemAt(path, `the provider "${provider}" is set up, but no model is named. ${fix}`));
   } else if (!choice?.primary && realChannel) {
     const fix =
-      'Set ANTHROPIC_API_KEY, OPENAI_API_KEY or OPENAI_BASE_URL, and name the model here or in TURNLANE_MODEL.';
+      "Set a provider's key, such as ANTHROPIC_API_KEY or OPENAI_API_KEY, and name the model here or in TURNLANE_MODEL.";
     problems.push(problemAt(path, `the ${realChannel} channel needs a model. ${fix}`));
   }
   return { primary: canonical(choice?.primary ?? ECHO_MODEL.ref), fallbacks: choice?.fallbacks?.map(canonical) ?? [] };

@@ -7,7 +7,7 @@ import { outlineOf } from './schema/outline.js';
 import { resolveSettings } from './settings.js';
 
 const WORKING = {
-  models: { providers: { openai: { apiKey: 'key' } } },
+  models: { providers: { openai: { baseUrl: 'http://127.0.0.1:1/v1', apiKey: 'key' } } },
   agents: { defaults: { model: 'openai/gpt' } },
   channels: { telegram: { botToken: '1:a' } },
 };
@@ -60,7 +60,6 @@ describe('a configuration error', () => {
       'opnai/gpt',
       ': the provider "opnai" is not set up. Add models.providers.opnai. Did you mean "openai"?',
     ],
-    ['agents.defaults.model', 'anthropic/claude', ': the provider "anthropic" is not set up. Set ANTHROPIC_API_KEY.'],
     ['agents.defaults.model', {}, ': the provider "openai" is set up, but no model is named.'],
     ['agents.defaults.compaction.model', 'gpt', ': expected provider/model or an alias.'],
     ['agents.defaults.humanDelay', { mode: 'custom', maxMs: 1 }, ': minMs (800) must not be above maxMs (1).'],
@@ -79,7 +78,7 @@ describe('a configuration error', () => {
       [{ agentId: 'mian', match: { channel: 'x' } }],
       '[0].agentId: no agent is called "mian". Did you mean "main"?',
     ],
-    ['models.providers.groq', { apiKey: 'k' }, '.baseUrl: missing'],
+    ['models.providers.ours', { apiKey: 'k' }, '.baseUrl: missing'],
     ['mcp.servers.files', {}, ': expected either "command" or "url".'],
     ['agents.defaults.sandbox', { mode: 'all' }, ': Turnlane cannot enforce'],
     ['agents.entries.a.tools', { deny: ['exec'] }, ': Turnlane cannot enforce'],

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { ECHO_MODEL } from './model-catalog.js';
+import { ECHO_MODEL } from './models/model-settings.js';
 import { maskSecrets } from './secrets.js';
 import { resolveSettings } from './settings.js';
 

@@ -4,7 +4,7 @@ import { resolveSettings } from './settings.js';
 
 const document = {
   gateway: { auth: { token: 'operator-SECRET' } },
-  models: { providers: { openai: { apiKey: 'key-SECRET' } } },
+  models: { providers: { openai: { baseUrl: 'http://127.0.0.1:1/v1', apiKey: 'key-SECRET' } } },
   agents: {
     defaults: { model: 'openai/gpt' },
     list: [{ id: 'a', tts: { providers: { x: { apiKey: 'tts-SECRET' } } } }],

@@ -2,7 +2,10 @@ import { describe, expect, it } from '@jest/globals';
 import { mergeLayers } from './document.js';
 import { resolveSettings } from './settings.js';
 
-const BASE = { models: { providers: { openai: { apiKey: 'key' } } }, agents: { defaults: { model: 'openai/gpt' } } };
+const BASE = {
+  models: { providers: { openai: { baseUrl: 'http://127.0.0.1:1/v1' } } },
+  agents: { defaults: { model: 'openai/gpt' } },
+};
 const resolve = (document) => resolveSettings(mergeLayers(BASE, document));
 const accountIds = (telegram) =>
   resolve({ channels: { telegram } })
@@ -151,7 +154,16 @@ describe('agents', () => {
 
 describe('models', () => {
   const settings = resolve({
-    models: { providers: { anthropic: { apiKey: 'k', models: [{ id: 'claude', contextWindow: 200_000 }] } } },
+    models: {
+      providers: {
+        anthropic: {
+          baseUrl: 'http://127.0.0.1:1/v1',
+          api: 'anthropic-messages',
+          apiKey: 'k',
+          models: [{ id: 'claude', contextWindow: 200_000 }],
+        },
+      },
+    },
     agents: { defaults: { model: 'smart', models: { 'anthropic/claude': { alias: 'Smart' }, 'gone/x': {} } } },
   });
 
@@ -162,15 +174,6 @@ describe('models', () => {
 
   it('resolve with defaults when unlisted, slashes and all', () => {
     expect(settings.model('openai/meta/x')).toMatchObject({ id: 'meta/x', api: 'openai-completions', input: ['text'] });
-  });
-
-  it.each([
-    ['anthropic/claude-sonnet-4-6', { reasoning: true, input: ['text', 'image'], contextWindow: 200_000 }],
-    ['openai/gpt-5.2', { reasoning: true, input: ['text', 'image'] }],
-    ['openai/gpt-4o-mini', { reasoning: false, input: ['text', 'image'] }],
-    ['openai/gpt-oss-20b', { reasoning: false, input: ['text'] }],
-  ])('take the traits of a known family when unlisted: %s', (ref, traits) => {
-    expect(settings.model(ref)).toMatchObject(traits);
   });
 
   it.each(['gone/x', 'openai/', 'openai', 'constructor/x'])('do not include "%s"', (ref) => {

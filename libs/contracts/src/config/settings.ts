@@ -3,7 +3,9 @@ import { type AgentSettings, resolveAgents } from './agents.js';
 import { checkChannelNames } from './channel-names.js';
 import { ConfigError, problemAt } from './config-error.js';
 import { valueAt } from './document.js';
-import { ModelCatalog, type ModelSettings } from './model-catalog.js';
+import { ConfiguredModels } from './models/configured-models.js';
+import type { ModelSettings } from './models/model-settings.js';
+import type { ProviderCatalog } from './models/provider-catalog.js';
 import { type Config, parseConfig } from './parse-config.js';
 import { configSchemaWith, type PluginChannels } from './plugin-channels.js';
 import { outlineOf } from './schema/outline.js';
@@ -21,6 +23,7 @@ export interface Settings {
   readonly agents: readonly AgentSettings[];
   readonly defaultAgent: AgentSettings;
   agent(id: string): AgentSettings | undefined;
+  /** Those that the configuration names, and the catalogue's models of each provider that is set up. */
   readonly models: readonly ModelSettings[];
   /** Takes `provider/model` or an alias. Any model of a configured provider resolves, listed or not. */
   model(ref: string): ModelSettings | undefined;
@@ -31,23 +34,28 @@ export interface Settings {
 }
 
 /** @throws ConfigError with every wrong key and value or, when there is none, with every conflict between them. */
-export function resolveSettings(document: unknown, plugins = beforeLoading(document)): Settings {
+export function resolveSettings(
+  document: unknown,
+  plugins = beforeLoading(document),
+  catalog: ProviderCatalog = new Map(),
+): Settings {
   const { config, ignored, orphaned } = parseConfig(document, plugins);
-  const catalog = new ModelCatalog(config);
-  const problems = [...catalog.checkProviders()];
+  const models = new ConfiguredModels(config, catalog);
+  const problems = [...models.checkProviders()];
   const accounts = resolveAccounts(config, plugins, problems);
   const realChannel = accounts.find(({ channel }) => channel !== 'webchat')?.channel;
   const hasDefaultHeartbeat = valueAt(document, 'agents', 'defaults', 'heartbeat') !== undefined;
-  const { agents, defaultAgent } = resolveAgents({ config, hasDefaultHeartbeat, catalog, realChannel, problems });
-  if (config.tools.links.model) catalog.require(config.tools.links.model, ['tools', 'links', 'model'], problems);
-  if (config.tts.summaryModel) catalog.require(config.tts.summaryModel, ['tts', 'summaryModel'], problems);
-  problems.push(...checkMediaModels(config, catalog), ...checkChannelNames(config));
+  const { agents, defaultAgent } = resolveAgents({ config, hasDefaultHeartbeat, models, realChannel, problems });
+  if (config.tools.links.model) models.require(config.tools.links.model, ['tools', 'links', 'model'], problems);
+  if (config.tts.summaryModel) models.require(config.tts.summaryModel, ['tts', 'summaryModel'], problems);
+  problems.push(...checkMediaModels(config, models), ...checkChannelNames(config));
   if (problems.length > 0 || !defaultAgent) throw new ConfigError(problems);
 
   const accountsByChannel = new Map<string, Map<string, AccountSettings>>();
   for (const [channel, siblings] of Map.groupBy(accounts, (account) => account.channel)) {
     accountsByChannel.set(channel, new Map(siblings.map((account) => [account.accountId, account])));
   }
+  const ambientSecrets = catalog.values().flatMap(({ credentials }) => credentials?.secrets ?? []);
   const agentsById = new Map(agents.map((agent) => [agent.id, agent]));
   return {
     config,
@@ -56,10 +64,12 @@ export function resolveSettings(document: unknown, plugins = beforeLoading(docum
     agents,
     defaultAgent,
     agent: (id) => agentsById.get(id),
-    models: catalog.models,
-    model: (ref) => catalog.find(ref),
-    secrets: listSecrets(document, plugins),
-    notices: { ignored, warnings: [...warningsAbout(config, accounts, catalog, orphaned)] },
+    get models() {
+      return models.all;
+    },
+    model: (ref) => models.find(ref),
+    secrets: [...new Set([...listSecrets(document, plugins), ...ambientSecrets])].sort((a, b) => b.length - a.length),
+    notices: { ignored, warnings: [...warningsAbout(config, accounts, models, orphaned)] },
   };
 }
 
@@ -70,11 +80,11 @@ export function keysWithoutEffect(document: unknown): string[] {
   return [...ignored, ...orphaned];
 }
 
-function* checkMediaModels({ tools: { media } }: Config, catalog: ModelCatalog): Generator<string> {
+function* checkMediaModels({ tools: { media } }: Config, models: ConfiguredModels): Generator<string> {
   for (const kind of ['audio', 'image'] as const) {
     for (const { provider, model } of media[kind].models ?? []) {
       const ref = `${provider}/${model}`;
-      if (!catalog.find(ref)) yield problemAt(['tools', 'media', 'models'], catalog.explainUnknown(ref));
+      if (!models.find(ref)) yield problemAt(['tools', 'media', 'models'], models.explainUnknown(ref));
     }
   }
 }

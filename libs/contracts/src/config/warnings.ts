@@ -1,6 +1,7 @@
 import type { AccountSettings } from './accounts.js';
 import { problemAt } from './config-error.js';
-import type { ModelCatalog } from './model-catalog.js';
+import type { ConfiguredModels } from './models/configured-models.js';
+import { unusedParams } from './models/params.js';
 import type { Config } from './parse-config.js';
 import { PLATFORMS } from './platforms.js';
 import type { ChannelName } from './schema/channels.js';
@@ -11,20 +12,34 @@ const NARROWER_IN_OPENCLAW = ['telegram', 'whatsapp', 'signal', 'imessage', 'mst
 
 /** What is valid, and yet probably not what was meant. */
 export function* warningsAbout(
-  { session, agents }: Config,
+  config: Config,
   accounts: readonly AccountSettings[],
-  catalog: ModelCatalog,
+  models: ConfiguredModels,
   orphaned: readonly string[],
 ): Generator<string> {
+  const { session, agents } = config;
   for (const path of orphaned)
     yield `${path} is ignored: no loaded plugin has this channel. See \`turnlane plugins list\`.`;
   for (const ref of Object.keys(agents.defaults.models)) {
-    if (!catalog.find(ref)) yield problemAt(['agents', 'defaults', 'models', ref], catalog.explainUnknown(ref));
+    if (!models.find(ref)) yield problemAt(['agents', 'defaults', 'models', ref], models.explainUnknown(ref));
   }
+  yield* aboutParams(config);
   if (session.dmScope === 'main') {
     yield 'session.dmScope is "main": all direct chats share one session, so each sender can learn what the others said.';
   }
   for (const account of accounts) yield* aboutAccess(account);
+}
+
+function* aboutParams({ models, agents }: Config): Generator<string> {
+  const providers = Object.values(models.providers);
+  const scopes = [agents.defaults, ...agents.list, ...Object.values(agents.entries)];
+  const holders = [
+    ...providers.flatMap((provider) => [provider, ...provider.models]),
+    ...scopes.flatMap((scope) => [scope, ...Object.values(scope.models ?? {})]),
+  ];
+  const unused = new Set(holders.flatMap((holder) => unusedParams(holder?.params)));
+  if (unused.size > 0)
+    yield `These params have no effect: ${[...unused].join(', ')}. Put a provider's own fields in params.extra_body.`;
 }
 
 function* aboutAccess(account: AccountSettings): Generator<string> {

@@ -6,3 +6,4 @@ export * from './reviews.js';
 export * from './sessions.js';
 export * from './status.js';
 export * from './takeover.js';
+export * from './usage.js';

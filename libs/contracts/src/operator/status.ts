@@ -19,11 +19,22 @@ const laneStatusSchema = z.object({
   oldestMs: z.number().nullable().describe('The age of the oldest unfinished entry.'),
 });
 
+const modelStatusSchema = z.object({
+  model: z.string(),
+  state: z.enum(['failing', 'recovering']).describe('A model is failing until a call to it has succeeded.'),
+  cause: z.string().describe('Such as `credentials`, `billing`, `rate_limit`, `overloaded` or `unreachable`.'),
+  detail: z.string().describe("The provider's own words."),
+  since: time,
+  retryAt: time.nullable().describe('From when the next turn may try it.'),
+});
+export type ModelStatus = z.infer<typeof modelStatusSchema>;
+
 /** `GET /api/status` */
 export const statusSchema = z.object({
   configVersion: z.number().describe('Of the stored changes. 0 is the file alone.'),
   services: z.array(z.object({ name: z.enum(SERVICE_NAMES), replicas: z.array(replicaSchema) })),
   lanes: z.array(laneStatusSchema),
+  models: z.array(modelStatusSchema).describe('Only those that are in trouble.'),
 });
 export type Status = z.infer<typeof statusSchema>;
 
@@ -64,19 +75,3 @@ export const channelStatusSchema = z.object({
     .optional(),
 });
 export type ChannelStatus = z.infer<typeof channelStatusSchema>;
-
-export const usageQuerySchema = z.object({ days: z.coerce.number().int().min(1).max(366).default(30) });
-
-/** `GET /api/usage?days=30` returns one for each day, agent and model that had a call, oldest first. */
-export const usageRowSchema = z.object({
-  day: z.iso.date().describe('In UTC.'),
-  agentId: z.string(),
-  model: z.string(),
-  calls: z.number(),
-  input: z.number(),
-  output: z.number(),
-  reasoning: z.number(),
-  cached: z.number(),
-  cost: z.number().nullable().describe("At today's prices. Null for a model that has none."),
-});
-export type UsageRow = z.infer<typeof usageRowSchema>;

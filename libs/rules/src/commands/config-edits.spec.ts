@@ -5,7 +5,7 @@ import { readConfigRequest, withoutValue, withValue } from './config-edits.js';
 import { whyNotChange } from './config-guard.js';
 
 const file = {
-  models: { providers: { openai: { apiKey: 'sk-for-tests' } } },
+  models: { providers: { openai: { baseUrl: 'http://127.0.0.1:1/v1', apiKey: 'sk-for-tests' } } },
   agents: { defaults: { model: 'openai/main' } },
   channels: { telegram: { botToken: '1:token', apiRoot: 'http://127.0.0.1:1' } },
 };

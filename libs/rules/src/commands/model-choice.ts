@@ -42,13 +42,21 @@ function modelsNamed(word: string, { settings }: Chooser): ModelSettings[] {
   }
   // Only the provider itself can tell a wrong name, if the configuration lists none of its models.
   const unlisted = MODEL_NAME.test(word) ? settings.model(word) : undefined;
-  return unlisted && settings.config.models.providers[unlisted.provider]?.models.length === 0 ? [unlisted] : [];
+  if (!unlisted || unlisted.api === 'echo') return [];
+  return settings.config.models.providers[unlisted.provider]?.models.length ? [] : [unlisted];
 }
 
-function mayChoose({ ref }: ModelSettings, { agent: { model, modelPolicy }, isOwner }: Chooser): boolean {
-  const { allow } = modelPolicy;
+function mayChoose({ ref, provider }: ModelSettings, { agent, settings, isOwner }: Chooser): boolean {
+  const {
+    model,
+    modelPolicy: { allow },
+  } = agent;
   if (ref === model.primary) return true;
   if (!allow) return isOwner || model.fallbacks.includes(ref);
+  // A key that merely lies in the environment, such as one of AWS, is not opened to everyone by a wildcard.
+  const named = [model.primary, ...model.fallbacks, ...allow, ...Object.keys(agent.models)];
+  const isNamed = provider in settings.config.models.providers || named.some((name) => name.startsWith(`${provider}/`));
+  if (!isOwner && !isNamed) return false;
 
   let pattern = compiled.get(allow);
   if (!pattern) {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { budgetNotice, budgetsOf, chargeTo, DAY_MS, decideAllowance, usageOfUnfinished } from './budgets.js';
+import { budgetNotice, budgetsOf, chargeTo, DAY_MS, decideAllowance } from './budgets.js';
 
 const NONE = { tokens: 0, cost: 0 };
 const turn = (senderId, rest) => ({ isOwner: false, message: { channel: 'irc', senderId }, ...rest });
@@ -42,15 +42,8 @@ describe('budgets', () => {
   it('count a cached token as a tenth, and split a call between its senders', () => {
     const payers = [balance('sender', 0), balance('sender', 0), balance('agent', 0)];
     const usage = { input: 1100, cached: 1000, output: 200, reasoning: 50 };
-    const prices = { input: 10_000, cacheRead: 1000, output: 20_000 };
+    const prices = { input: 10_000, cacheRead: 1000, output: 20_000, cacheWrite: 0 };
     expect(chargeTo(payers[2], payers, usage, prices)).toEqual({ tokens: 400, cost: 6 });
     expect(chargeTo(payers[0], payers, usage, undefined)).toEqual({ tokens: 200, cost: 0 });
-  });
-});
-
-describe('a call that did not finish', () => {
-  it('counts what an earlier call has read as cached', () => {
-    const messages = ['user', 'assistant', 'user'].map((role) => ({ role, text: 'x'.repeat(400) }));
-    expect(usageOfUnfinished(messages, 41)).toEqual({ input: 312, cached: 208, output: 11, reasoning: 0 });
   });
 });

@@ -1,6 +1,5 @@
-import type { Config, ModelSettings, Spending, TokenUsage, TranscriptMessage, Turn } from '@turnlane/contracts';
+import type { Config, ModelSettings, Spending, TokenUsage, Turn } from '@turnlane/contracts';
 import { wallTime } from '../clock.js';
-import { CHARS_PER_TOKEN, tokensOfMessages } from '../context-view.js';
 import { costOf } from '../replies/usage.js';
 import { limitedSenderOf } from './sender.js';
 
@@ -67,21 +66,6 @@ export function chargeTo(
   const sharers = payers.filter((payer) => payer.scope === scope).length;
   const tokens = usage.input - usage.cached + usage.cached * CACHED_SHARE + usage.output;
   return { tokens: tokens / sharers, cost: prices ? costOf(usage, prices) / sharers : 0 };
-}
-
-/**
- * A provider bills a call that ends early, but reports nothing of it. The sender gets the benefit of the doubt: all
- * that an earlier call has read counts as cached.
- */
-export function usageOfUnfinished(messages: readonly TranscriptMessage[], writtenLength: number): TokenUsage {
-  const seen = messages.slice(0, messages.findLastIndex(({ role }) => role === 'assistant') + 1);
-  const output = Math.ceil(writtenLength / CHARS_PER_TOKEN);
-  return { input: tokensOfMessages(messages), cached: tokensOfMessages(seen), output, reasoning: 0 };
-}
-
-/** Providers measure audio in unlike ways, if at all. A token for each character of its words is near what they bill. */
-export function usageOfAudio(direction: 'input' | 'output', words: string): TokenUsage {
-  return { input: 0, cached: 0, output: 0, reasoning: 0, [direction]: words.length };
 }
 
 const USED_UP: Record<Budget['scope'], string> = {

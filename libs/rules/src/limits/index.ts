@@ -1,3 +1,4 @@
 export * from './budgets.js';
 export * from './input.js';
 export * from './sender.js';
+export * from './metering.js';

@@ -87,7 +87,7 @@ export function readersOf(kind: 'audio' | 'image', settings: Settings, runModel:
   const models = (settings.config.tools.media[kind].models ?? []).flatMap(
     ({ provider, model }) => settings.model(`${provider}/${model}`) ?? [],
   );
-  if (kind === 'audio') return models.filter(({ api }) => api === 'openai-completions');
+  if (kind === 'audio') return models.filter(({ audioUrl }) => audioUrl);
   if (models.length > 0) return models.map((model) => ({ ...model, input: ['text', 'image'] }));
   const own = settings.model(runModel);
   return own?.input.includes('image') ? [own] : [];

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { costOf, usageFooter } from './usage.js';
+import { addUp, costOf, usageFooter } from './usage.js';
 
 const findModel = (ref) =>
   ref === 'a/priced' ? { cost: { input: 3, output: 15, cacheRead: 0.3, cacheWrite: 0 } } : {};
@@ -17,7 +17,31 @@ describe('the usage footer', () => {
   });
 });
 
-it('prices uncached input as a write to the cache, where that has a price', () => {
+describe('the cost of a call', () => {
   const prices = { input: 4, output: 0, cacheRead: 1, cacheWrite: 5 };
-  expect(costOf({ input: 3e6, cached: 1e6, output: 0, reasoning: 0 }, prices)).toBe(11);
+
+  it('prices as written to the cache only what was written to it', () => {
+    expect(costOf({ input: 3e6, cached: 1e6, output: 0, reasoning: 0 }, prices)).toBe(9);
+    expect(costOf({ input: 3e6, cached: 1e6, cacheWritten: 1e6, output: 0, reasoning: 0 }, prices)).toBe(10);
+  });
+
+  it('goes by the tier of a long prompt, which a sum of short ones does not reach', () => {
+    const cost = { ...prices, tiers: [{ ...prices, input: 8, inputTokensAbove: 1e6 }] };
+    const usage = { input: 2e6, cached: 0, output: 0, reasoning: 0 };
+    expect(costOf(usage, cost)).toBe(16);
+    expect(addUp([{ ...usage, model: 'a/m', calls: 9, cost: null }], () => ({ cost })).cost).toBe(8);
+  });
+
+  it('stays what it was at the time, when prices change', () => {
+    const sum = { model: 'a/m', calls: 1, input: 1e6, cached: 0, output: 0, reasoning: 0 };
+    expect(
+      addUp(
+        [
+          { ...sum, cost: 1 },
+          { ...sum, cost: null },
+        ],
+        () => ({ cost: prices }),
+      ),
+    ).toMatchObject({ calls: 2, cost: 5 });
+  });
 });

@@ -1,3 +1,3 @@
 // What the command line needs before it starts anything. It loads neither Nest nor a store's driver.
 export { type Environment, readEnvironment, storeUrl } from './environment.js';
-export { examineConfigFile, loadConfigDocument, loadDotEnv } from './load-config.js';
+export { examineConfigFile, loadConfig, loadConfigDocument, loadDotEnv } from './load-config.js';

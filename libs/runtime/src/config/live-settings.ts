@@ -9,6 +9,7 @@ import {
 } from '@turnlane/contracts';
 import { configNewerThan, type Database, NOTHING_STORED, type StoredConfig } from '@turnlane/store';
 import type { Logger } from '../logger.js';
+import type { DeployedConfig } from './load-config.js';
 
 /** The effective configuration: the deployed file, under what is stored in the database. */
 export class LiveSettings {
@@ -19,16 +20,21 @@ export class LiveSettings {
 
   /** @throws ConfigError, so that a bad file stops start-up before any store is touched. */
   constructor(
-    private readonly file: unknown,
+    private readonly deployed: DeployedConfig,
     private readonly log: Logger,
   ) {
-    this.#current = resolveSettings(file);
+    this.#current = this.resolve(deployed.document);
     log.follow(this.#current);
   }
 
   /** Read it once per message or turn, so that one piece of work sees one version. */
   get current(): Settings {
     return this.#current;
+  }
+
+  /** The environment, with the file's own variables. */
+  get variables(): NodeJS.ProcessEnv {
+    return this.deployed.variables;
   }
 
   /** Resolves once `seen` is no longer the current version. */
@@ -43,7 +49,7 @@ export class LiveSettings {
 
   /** The document that `stored` would give, before it is checked. */
   documentWith({ overlay, overrides, owners }: Omit<StoredConfig, 'version'> = this.#stored): unknown {
-    const document = mergeLayers(this.file, overlay, overrides);
+    const document = mergeLayers(this.deployed.document, overlay, overrides);
     const listed = valueAt(document, 'commands', 'ownerAllowFrom') ?? [];
     if (owners.length === 0 || !Array.isArray(listed)) return document;
     return mergeLayers(document, { commands: { ownerAllowFrom: [...(listed as unknown[]), ...owners] } });
@@ -51,7 +57,7 @@ export class LiveSettings {
 
   /** @throws ConfigError if this process could not go by `document`. */
   resolve(document: unknown): Settings {
-    return resolveSettings(document, this.#pluginChannels);
+    return resolveSettings(document, this.#pluginChannels, this.deployed.catalog);
   }
 
   /** Reads the configuration again, now that the plugins have said which channels they add. */

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, describe, expect, it } from '@jest/globals';
+import { loadProviderCatalog } from '@turnlane/agent';
 import { resolveSettings } from '@turnlane/contracts';
 import { loadConfigDocument, loadDotEnv } from './load-config.js';
 
@@ -16,7 +17,8 @@ function fileWith(content, name = 'file') {
 }
 
 const load = (content, env = {}) => loadConfigDocument({ ...env, TURNLANE_CONFIG: fileWith(content) });
-const settingsFrom = (env) => resolveSettings(loadConfigDocument(env));
+const catalog = await loadProviderCatalog({});
+const settingsFrom = (env) => resolveSettings(loadConfigDocument(env), undefined, catalog);
 
 describe('the config file', () => {
   it('may have a byte order mark, CRLF, comments and trailing commas', () => {
@@ -104,7 +106,7 @@ describe('environment shortcuts', () => {
     });
 
     expect(settings.account('telegram', 'default')).toMatchObject({ botToken: '1:a', apiRoot: 'https://bots.example' });
-    expect(settings.models).toMatchObject([{ ref: 'anthropic/claude', api: 'anthropic-messages', apiKey: 'key' }]);
+    expect(settings.models[0]).toMatchObject({ ref: 'anthropic/claude', api: 'anthropic-messages', apiKey: 'key' });
     expect(settings.config.gateway.auth.token).toBe('token');
   });
 

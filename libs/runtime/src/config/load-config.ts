@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { parseEnv } from 'node:util';
-import { ConfigError, isRecord, mapLeaves, problemAt, valueAt } from '@turnlane/contracts';
+import { loadProviderCatalog } from '@turnlane/agent';
+import { ConfigError, isRecord, mapLeaves, problemAt, type ProviderCatalog, valueAt } from '@turnlane/contracts';
 import { readConfigFile, readText } from './config-file.js';
 import { withEnvShortcuts } from './env-shortcuts.js';
 
@@ -12,17 +13,44 @@ export function loadDotEnv(file = '.env', env: NodeJS.ProcessEnv = process.env):
 
 /** The file that `TURNLANE_CONFIG` names, if any, with `${NAME}` expanded and the environment's shortcuts beneath it. */
 export function loadConfigDocument(env: NodeJS.ProcessEnv): unknown {
-  const { document, problems } = examineConfigFile(env);
-  if (problems.length > 0) throw new ConfigError(problems);
-  return document;
+  return examineSoundFile(env).document;
+}
+
+/** All that settings are resolved from, but for what is stored in the database. */
+export interface DeployedConfig {
+  readonly document: unknown;
+  /** The environment, with the file's own variables. */
+  readonly variables: NodeJS.ProcessEnv;
+  readonly catalog: ProviderCatalog;
+}
+
+export async function loadConfig(env: NodeJS.ProcessEnv): Promise<DeployedConfig> {
+  const { document, variables } = examineSoundFile(env);
+  return { document, variables, catalog: await loadProviderCatalog(variables) };
+}
+
+interface ExaminedFile extends Omit<DeployedConfig, 'catalog'> {
+  readonly written: unknown;
+  readonly problems: string[];
+}
+
+function examineSoundFile(env: NodeJS.ProcessEnv): ExaminedFile {
+  const examined = examineConfigFile(env);
+  if (examined.problems.length > 0) throw new ConfigError(examined.problems);
+  return examined;
 }
 
 /** The file as it is written, and that document. A variable that is not set stays in it, and is a problem. */
-export function examineConfigFile(env: NodeJS.ProcessEnv): { written: unknown; document: unknown; problems: string[] } {
+export function examineConfigFile(env: NodeJS.ProcessEnv): ExaminedFile {
   const written = env.TURNLANE_CONFIG ? readConfigFile(env.TURNLANE_CONFIG) : {};
   const problems: string[] = [];
   const variables = withFileVariables(env, written, problems);
-  return { written, document: withEnvShortcuts(expandVariables(written, variables, problems), variables), problems };
+  return {
+    written,
+    document: withEnvShortcuts(expandVariables(written, variables, problems), variables),
+    variables,
+    problems,
+  };
 }
 
 /** The file's `env.vars` fill what the environment leaves unset. Each may refer to those before it. */

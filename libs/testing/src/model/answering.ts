@@ -26,6 +26,7 @@ export async function sendAnswer(
   const input = prompt.messages.reduce((sum, { text }) => sum + tokensIn(text), tokensIn(prompt.system));
   let [text, reasoning] = ['', ''];
   let usage: TokenUsage | undefined;
+  let stopReason: string | null | undefined;
   for await (const piece of piecesOf(answer)) {
     if (response.destroyed) return;
     if (typeof piece === 'string') {
@@ -39,6 +40,8 @@ export async function sendAnswer(
       response.write(writer.call(id, tool, typeof args === 'string' ? args : JSON.stringify(args)));
     } else if ('usage' in piece) {
       usage = piece.usage;
+    } else if ('stop' in piece) {
+      stopReason = piece.stop;
     } else {
       // The socket is dropped only once what came before has left, so that the caller sees it.
       if (piece.tear === 'reset') response.write(':\n\n', () => response.destroy());
@@ -47,7 +50,7 @@ export async function sendAnswer(
     }
   }
   usage ??= { input, output: tokensIn(text) + tokensIn(reasoning), reasoning: tokensIn(reasoning), cached: 0 };
-  response.end(writer.end(usage));
+  response.end(writer.end(usage, stopReason));
 }
 
 function piecesOf(answer: Exclude<Answer, HttpFailure>): Iterable<Piece> | AsyncIterable<Piece> {

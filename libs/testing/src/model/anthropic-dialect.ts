@@ -131,14 +131,18 @@ class MessageWriter implements AnswerWriter {
     return event('error', { error: { type: 'overloaded_error', message: 'Overloaded' } });
   }
 
-  end({ input, output, reasoning, cached }: TokenUsage): string {
+  end(
+    { input, output, reasoning, cached, cacheWritten = 0 }: TokenUsage,
+    stop_reason: string | null = this.stopReason,
+  ): string {
     const usage = {
-      input_tokens: input - cached,
+      input_tokens: input - cached - cacheWritten,
+      cache_creation_input_tokens: cacheWritten,
       cache_read_input_tokens: cached,
       output_tokens: output,
       output_tokens_details: { thinking_tokens: reasoning },
     };
-    const delta = { stop_reason: this.stopReason };
+    const delta = { stop_reason };
     return this.close() + event('message_delta', { delta, usage }) + event('message_stop');
   }
 

@@ -11,7 +11,7 @@ export interface AnswerWriter {
   reasoning(text: string): string;
   call(id: string, name: string, json: string): string;
   overloaded(): string;
-  end(usage: TokenUsage): string;
+  end(usage: TokenUsage, stopReason?: string | null): string;
 }
 
 /** How one API's requests are read and its answers written. */

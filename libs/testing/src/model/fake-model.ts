@@ -103,9 +103,11 @@ export class FakeModel {
 
   private async serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method, url, headers } = incoming;
-    const route = `${method} ${url}`;
+    const route = `${method} ${new URL(url!, this.url).pathname}`;
     const isAudio = route === TRANSCRIPTIONS || route === SPEECH;
     const dialect = isAudio ? openAiDialect : DIALECTS[route];
+    // Any server may be asked whether it is Ollama.
+    if (route === 'POST /api/show') return sendFailure(response, { status: 404 });
     if (!dialect) return this.refuse(response, 404, `No route for ${route}`);
     const key = dialect.keyIn(headers);
     if (key !== this.apiKey) return this.refuse(response, 401, `Incorrect API key provided: ${String(key)}`);

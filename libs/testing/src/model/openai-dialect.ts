@@ -23,14 +23,20 @@ const message = z.discriminatedUnion('role', [
   z.object({ role: z.literal('assistant'), content: content.nullish(), tool_calls: z.array(call).min(1).optional() }),
   z.object({ role: z.literal('tool'), content, tool_call_id: z.string() }),
 ]);
+const parameters = z.looseObject({
+  anyOf: z.never().optional(),
+  oneOf: z.never().optional(),
+  allOf: z.never().optional(),
+});
 const request = z.object({
   model: z.string().min(1),
   stream: z.boolean().optional(),
   stream_options: z.object({ include_usage: z.boolean() }).optional(),
   messages: z.array(message).min(1),
   tools: z
-    .array(z.object({ type: z.literal('function'), function: z.object({ name }) }))
+    .array(z.object({ type: z.literal('function'), function: z.object({ name, parameters }) }))
     .min(1)
+    .max(128)
     .optional(),
 });
 
@@ -122,9 +128,9 @@ function streamWriter({ model }: Prompt, wantsUsage = false): AnswerWriter {
       return [head, ...fragments].map((fragment) => step({ tool_calls: [fragment] })).join('');
     },
     overloaded: () => event({ error: { type: 'server_error', message: 'Overloaded' } }),
-    end(usage) {
+    end(usage, stopReason = calls > 0 ? 'tool_calls' : 'stop') {
       const counts = wantsUsage ? chunk({ choices: [], usage: countsOf(usage) }) : '';
-      return `${step({}, calls > 0 ? 'tool_calls' : 'stop')}${counts}data: [DONE]\n\n`;
+      return `${step({}, stopReason)}${counts}data: [DONE]\n\n`;
     },
   };
 }

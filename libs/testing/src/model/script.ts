@@ -40,6 +40,8 @@ export type Piece =
   | ScriptedCall
   /** Replaces the token counts, which are otherwise a quarter of the characters. */
   | { readonly usage: TokenUsage }
+  /** Replaces the reason for which the answer ends. With null, none is given. */
+  | { readonly stop: string | null }
   /** Ends the stream early: by dropping the connection, by closing it properly, or with an overload event. */
   | { readonly tear: 'reset' | 'end' | 'error' };
 

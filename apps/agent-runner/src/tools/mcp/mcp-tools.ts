@@ -77,8 +77,7 @@ function toolsOf(server: McpServer, taken: Set<string>, { tools: { deny } }: Con
         return {
           name,
           description,
-          // OpenAI refuses an object that does not say what its properties are.
-          parameters: inputSchema.properties ? inputSchema : { ...inputSchema, properties: {} },
+          parameters: inputSchema,
           safeToRepeat: annotations?.readOnlyHint || annotations?.idempotentHint,
           execute: async (args, signal) => resultOf(await server.call(remoteName, args, signal)),
         };

@@ -17,6 +17,7 @@ export function PipelinePage(): ReactNode {
       <Loaded query={useRoute<Status>('status')}>
         {(status) => (
           <>
+            {status.models.length > 0 && <TroubledModels {...status} />}
             <StagePicture status={status} samples={history.data ?? []} />
             <Loaded query={history}>{(samples) => <History samples={samples} />}</Loaded>
             <Processes {...status} />
@@ -24,6 +25,22 @@ export function PipelinePage(): ReactNode {
         )}
       </Loaded>
     </Page>
+  );
+}
+
+function TroubledModels({ models }: Status): ReactNode {
+  return (
+    <Section title="Models in trouble">
+      <Table
+        rows={models}
+        words={{
+          Model: ({ model }) => model,
+          State: ({ state, cause }) => `${state} (${cause})`,
+          Detail: ({ detail }) => detail,
+        }}
+        figures={{ Since: ({ since }) => <Time at={since} /> }}
+      />
+    </Section>
   );
 }
 

@@ -1,6 +1,14 @@
 import { findChannel } from '@turnlane/channels';
-import { INBOUND, type InboundMessage, OUTBOUND, SESSION } from '@turnlane/contracts';
-import { type Entry, type Lanes, searchBacklog } from '@turnlane/lanes';
+import {
+  INBOUND,
+  type InboundMessage,
+  MODEL_WAIT,
+  type ModelWait,
+  modelWaitSchema,
+  OUTBOUND,
+  SESSION,
+} from '@turnlane/contracts';
+import { type Entry, type Lanes, peekNote, searchBacklog } from '@turnlane/lanes';
 import type { Sighting } from './explanation.js';
 
 /** The messages that are still in the lanes, and have `term` as their id, session or sender. In the pipeline's order. */
@@ -20,7 +28,7 @@ export async function findInFlight(lanes: Lanes, term: string): Promise<Sighting
   for (const { key, entry } of await searchBacklog(lanes, SESSION, search)) {
     const { message } = entry.payload;
     const times = { received: message.receivedAt, queued: appendedAt(entry) };
-    const waiting = 'It is in its session: being answered, or waiting for a runner or for the run ahead of it.';
+    const waiting = describeSession(await peekNote(lanes, SESSION, key, MODEL_WAIT, modelWaitSchema));
     sightings.push({ ...idsOf(message, entry), sessionKey: key, times, waiting });
   }
   for (const { entry } of await searchBacklog(lanes, OUTBOUND, search)) {
@@ -34,6 +42,11 @@ export async function findInFlight(lanes: Lanes, term: string): Promise<Sighting
   return sightings.filter(({ messageId, sessionKey, senderId, channel }) =>
     [messageId, sessionKey, senderId, `${channel}:${senderId}`].includes(term),
   );
+}
+
+function describeSession(wait: ModelWait | undefined): string {
+  if (!wait) return 'It is in its session: being answered, or waiting for a runner or for the run ahead of it.';
+  return `Its session waits for a model, until ${new Date(wait.failsAt).toISOString()} at the latest. ${wait.detail}`;
 }
 
 type Ids = Pick<InboundMessage, 'channel' | 'accountId' | 'conversationId' | 'messageId'> & { senderId?: string };

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type SessionOverrides, UserError } from '@turnlane/contracts';
-import { applyChange, describeCost, describeTokens, modelOf, readLeadingOptions, totalUsage } from '@turnlane/rules';
+import { applyChange, describeCost, describeTokens, modelOf, readLeadingOptions, totalOfSums } from '@turnlane/rules';
 import { Store } from '@turnlane/store';
 import type { Call, Outcome } from '../call.js';
 import { whyNotThinking } from '../thinking-level.js';
@@ -50,8 +50,8 @@ export class OptionCommands {
   async usage(call: Call): Promise<Outcome> {
     if (call.args.toLowerCase() !== 'cost') return this.showOrSet(call, 'usage');
     const session = await this.store.sessions.find(call.sessionKey);
-    const calls = session ? await this.store.sessionControls.usage(session) : [];
-    const totals = totalUsage(calls, (ref) => call.settings.model(ref));
+    const sums = session ? await this.store.usage.sinceReset(session) : [];
+    const totals = totalOfSums(sums, (ref) => call.settings.model(ref));
     return `Since the last reset: ${describeTokens(totals)}, ${describeCost(totals)}.`;
   }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { modelOf, roughDuration } from '@turnlane/rules';
+import { modelOf, roughDuration, windowFor } from '@turnlane/rules';
 import { Store } from '@turnlane/store';
 import { Activities } from '../activities.js';
 import type { Call } from '../call.js';
@@ -14,8 +14,9 @@ export class StatusCommand {
 
   async run(call: Call): Promise<string> {
     const { session, runAgeMs, waiting } = await this.activities.of(call);
-    const used = session ? await this.store.sessionControls.contextTokens(session) : 0;
-    const { contextWindow } = modelOf(session?.overrides ?? {}, call);
+    const { tokens: used, call: last } = session ? await this.store.sessionControls.context(session) : { tokens: 0 };
+    const model = modelOf(session?.overrides ?? {}, call);
+    const contextWindow = windowFor(call.agent, model, last?.model === model.ref ? last.contextWindow : undefined);
     return [
       `Agent: ${call.agent.id}`,
       `Session: ${call.sessionKey}`,

@@ -17,6 +17,7 @@ import {
   timeZone,
 } from './fields.js';
 import { heartbeat } from './heartbeat.js';
+import { modelParams } from './models.js';
 import { replyShape } from './replies.js';
 import { ttsShape } from './speech.js';
 
@@ -31,8 +32,16 @@ const modelChoice = z.union([
 const agentDefaultsShape = {
   model: modelChoice.optional().describe('The model. Required with any channel but `webchat`.'),
   models: mapOf(
-    z.object({ alias: name.optional().describe('Short name of the `provider/model` in the key.') }),
+    z.object({
+      alias: name.optional().describe('Short name of the `provider/model` in the key.'),
+      params: modelParams
+        .optional()
+        .describe("[Parameters](models.md#parameters-and-quirks) of that model's requests."),
+    }),
   ).default({}),
+  params: modelParams.optional().describe("[Parameters](models.md#parameters-and-quirks) of every model's requests."),
+  contextTokens: positive.optional().describe("Use no more of any model's window than this."),
+  outageTimeoutSeconds: positive.default(3600).describe('How long a turn waits while all of its models are failing.'),
   modelPolicy: section({
     allow: names
       .optional()
