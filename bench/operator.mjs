@@ -23,15 +23,16 @@ function seedFor(sessions) {
       jsonb_build_object('channel', 'telegram', 'accountId', 'default', 'chatType', 'direct', 'conversationId', chat::text),
       at, at, now() - interval '30 days'
     FROM generate_series(1, ${sessions}) chat, LATERAL (SELECT now() - chat * 7919 % ${sessions} * interval '1 s' AS at) t`,
-    steps: `INSERT INTO steps SELECT chat, seq, ${BODY}, 'fake/main', 900, 40, 0, 0, at ${eachMessage}`,
+    steps: `INSERT INTO steps SELECT chat, seq, ${BODY}, 'fake/main', 900, 40, 0, 0, at, true ${eachMessage}`,
     answers: `INSERT INTO answers SELECT md5(n::text), 'telegram', 'default', chat, seq, chat, ${key('chat')}, NULL, at, at, at, at, at
     ${eachMessage}`,
     decisions: `INSERT INTO decisions (entry_id, reason, channel, account_id, conversation_id, message_id, sender_id, session_key, at)
     SELECT md5(n::text), 'duplicate', 'telegram', 'default', chat, seq, chat, ${key('chat')}, at
     ${eachMessage} WHERE n % 5 = 0`,
-    // As housekeeping leaves it: summed up to ten minutes ago.
-    usage: `INSERT INTO daily_usage SELECT created_at::date, 'main', model, count(*), sum(input_tokens), sum(output_tokens), 0, 0,
-    now() - interval '10 minutes' FROM steps WHERE created_at < now() - interval '10 minutes' GROUP BY 1, 3`,
+    // As housekeeping leaves it: each past day summed by session.
+    usage: `INSERT INTO model_calls (at, agent_id, model, session_key, sender, calls, input, output, reasoning, cached)
+    SELECT min(steps.created_at), 'main', model, key, 'telegram:' || session_id, count(*), sum(input_tokens), sum(output_tokens), 0, 0
+    FROM steps JOIN sessions ON id = session_id GROUP BY steps.created_at::date, model, key, session_id`,
     statistics: 'VACUUM ANALYZE',
   };
 }

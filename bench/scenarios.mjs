@@ -60,6 +60,15 @@ export function trialsAt(scale) {
       { config: DEFAULT_SETTINGS, isTraced: true, loads: [{ name: 'default settings, traced', ...manyChats }] },
     ],
 
+    clients: [
+      ['our own client', 'fake/main', {}],
+      ['the library, on Chat Completions', 'fake/main', { fake: { compat: { supportsStore: false } } }],
+      ["the library, on Anthropic's API", 'claude/main', {}],
+    ].map(([name, model, providers]) => ({
+      config: { models: { providers }, agents: { defaults: { model } } },
+      loads: [{ name, ...manyChats }],
+    })),
+
     deltas: [
       {
         loads: [
