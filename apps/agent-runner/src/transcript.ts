@@ -9,6 +9,9 @@ export class DeposedError extends Error {
 
 /** A session that this runner has opened: its state, and its steps from `contextStart` on. */
 export class Transcript {
+  /** A turn asks for it several times between two changes. */
+  #view: ContextView | undefined;
+
   constructor(
     public session: SessionState,
     private steps: TranscriptStep[],
@@ -27,7 +30,7 @@ export class Transcript {
   }
 
   view(): ContextView {
-    return contextView(this.steps, this.session.contextStart);
+    return (this.#view ??= contextView(this.steps, this.session.contextStart));
   }
 
   /** What the model reads. */
@@ -50,6 +53,7 @@ export class Transcript {
     if (!(await this.store({ session: this.session, step, ...rest }))) throw new DeposedError();
     this.session = { ...this.session, length: this.session.length + 1 };
     this.steps.push(step);
+    this.#view = undefined;
   }
 
   #startOfRun(runId: string | undefined): number {
@@ -59,5 +63,6 @@ export class Transcript {
   #forgetBefore(contextStart: number): void {
     this.steps = this.steps.slice(contextStart - this.session.contextStart);
     this.session = { ...this.session, contextStart };
+    this.#view = undefined;
   }
 }

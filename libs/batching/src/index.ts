@@ -1,6 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { OutageError } from '@turnlane/contracts';
 
 export const MAX_BATCH = 256;
+
+/** A process that fills batches this large is busy. It lets the next one fill a little longer, to make fewer requests. */
+const BUSY_BATCH = 4;
+const LINGER_MS = 8;
 
 interface Call<Item, Result> {
   readonly item: Item;
@@ -32,7 +37,11 @@ export function batched<Item, Result>(
   }
 
   async function flush(): Promise<void> {
-    while (waiting.length > 0) await settle(waiting.splice(0, maxItems));
+    while (waiting.length > 0) {
+      const calls = waiting.splice(0, maxItems);
+      await settle(calls);
+      if (calls.length >= BUSY_BATCH && waiting.length < MAX_BATCH) await sleep(LINGER_MS);
+    }
     isRunning = false;
   }
 

@@ -180,7 +180,9 @@ export class LaneView<Payload> implements HeldLane<Payload> {
   }
 
   #fields(prefix: string): string[] {
-    return [...this.#state.keys()].filter((field) => field.startsWith(prefix));
+    const fields: string[] = [];
+    for (const field of this.#state.keys()) if (field.startsWith(prefix)) fields.push(field);
+    return fields;
   }
 
   #lose(error: unknown): never {

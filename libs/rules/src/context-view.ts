@@ -14,7 +14,8 @@ export interface ContextView {
 
 /** `steps` begin at number `first`. */
 export function contextView(steps: readonly TranscriptStep[], first: number): ContextView {
-  const summary = steps.findLast((step) => step.summary)?.summary;
+  let summary: Summary | undefined;
+  for (const step of steps) summary = step.summary ?? summary;
   const shown = steps.slice(summary ? summary.keptFrom - first : 0);
   for (let end = shown.length - 1; end >= 0; end--) {
     const { runId, ending } = shown[end]!;

@@ -37,10 +37,23 @@ export class Ledger {
   ) {}
 
   enter({ agentId, model, purpose, sessionKey, resetAt, sender, usage, cost }: LedgerEntry): void {
-    const { input, output, reasoning, cached } = usage;
-    const names = { agent_id: agentId, model, purpose, session_key: sessionKey, session_reset_at: resetAt, sender };
-    const amounts = { calls: 1, input, output, reasoning, cached, cost, is_sum: false };
-    this.#unwritten.push({ at: new Date(), id: randomUUID(), ...names, ...amounts });
+    this.#unwritten.push({
+      at: new Date().toISOString(),
+      id: randomUUID(),
+      agent_id: agentId,
+      model,
+      purpose,
+      session_key: sessionKey,
+      session_reset_at: resetAt,
+      sender,
+      calls: 1,
+      input: usage.input,
+      output: usage.output,
+      reasoning: usage.reasoning,
+      cached: usage.cached,
+      cost,
+      is_sum: false,
+    });
     this.#timer ??= setTimeout(() => this.#writeAlone(this.#take()), FLUSH_AFTER_MS).unref();
   }
 

@@ -55,7 +55,8 @@ export class Models {
     ...[asked, signal, onDelta]: Parameters<Model['respond']>
   ): ReturnType<Model['respond']> {
     const { agent, settings, sessionKey, turns } = spender;
-    const request = { ...asked, sessionKey, params: paramsFor(agent, model, settings) };
+    const { system, messages, tools, thinking } = asked;
+    const request = { system, messages, tools, thinking, sessionKey, params: paramsFor(agent, model, settings) };
     const payers = await this.budgets.check(spender);
     // The breaker comes last, since it may open while a call waits for its place.
     return this.withinLimit(model, signal, () =>
