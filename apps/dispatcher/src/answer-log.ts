@@ -2,7 +2,7 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { describeError, type Reply } from '@turnlane/contracts';
 import { currentTraceId, type Entry } from '@turnlane/lanes';
 import { Logger } from '@turnlane/runtime';
-import { type Answer, Store } from '@turnlane/store';
+import { type Answer, Answers } from '@turnlane/store';
 
 const GATHER_MS = 250;
 
@@ -12,7 +12,7 @@ export class AnswerLog implements OnApplicationShutdown {
   readonly #unstored: Answer[] = [];
 
   constructor(
-    private readonly store: Store,
+    private readonly answers: Answers,
     private readonly log: Logger,
   ) {}
 
@@ -31,7 +31,7 @@ export class AnswerLog implements OnApplicationShutdown {
   async #store(): Promise<void> {
     const answers = this.#unstored.splice(0);
     if (answers.length === 0) return;
-    await this.store.answers.add(answers).catch((error: unknown) => {
+    await this.answers.add(answers).catch((error: unknown) => {
       this.log.warn({ count: answers.length }, `Replies were sent, but could not be recorded: ${describeError(error)}`);
     });
   }

@@ -11,7 +11,7 @@ import {
 import { encodeEntry, type Entry, type NewEntry, type Step } from '@turnlane/lanes';
 import { type DeliveryVerdict, judgeSend, type Progress, quoteFor, whyUnspoken } from '@turnlane/rules';
 import { type Account, ChannelAccounts, DecisionLog, Hooks, Logger } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { DeadLetters } from '@turnlane/store';
 import { AnswerLog } from './answer-log.js';
 import { draftNote, shownDraft, withdrawalNote } from './draft-notes.js';
 import { Files } from './files.js';
@@ -49,7 +49,7 @@ export class Deliveries {
     private readonly files: Files,
     private readonly pacing: Pacing,
     private readonly platforms: Platforms,
-    private readonly store: Store,
+    private readonly deadLetters: DeadLetters,
     private readonly decisions: DecisionLog,
     private readonly answers: AnswerLog,
     private readonly hooks: Hooks,
@@ -174,7 +174,7 @@ export class Deliveries {
   async #fail(lane: OutboundLane, entry: Entry<Reply>, progress: Progress, reason: string): Promise<Step> {
     const rest = restOf(entry, this.#parts.stored(lane, entry), progress);
     const letter = { lane: OUTBOUND.name, key: lane.key, position: entry.position, error: this.log.mask(reason) };
-    await this.store.deadLetters.add({ ...letter, entry: encodeEntry(rest) });
+    await this.deadLetters.add({ ...letter, entry: encodeEntry(rest) });
     await this.decisions.record(replySubject(entry), 'delivery_failed', reason);
     await this.hooks.sent(entry, lane, { kind: 'rejected', reason });
     return { done: [entry] };

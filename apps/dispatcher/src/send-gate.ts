@@ -3,7 +3,7 @@ import type { Outbound, Reason, Reply } from '@turnlane/contracts';
 import type { Entry } from '@turnlane/lanes';
 import { sendPolicyOf } from '@turnlane/rules';
 import { DecisionLog, LiveSettings } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { Sessions } from '@turnlane/store';
 import { isKind, type OutboundLane } from './outbound-lane.js';
 import { replySubject } from './reply-subject.js';
 
@@ -12,12 +12,12 @@ import { replySubject } from './reply-subject.js';
 export class SendGate {
   constructor(
     private readonly settings: LiveSettings,
-    private readonly store: Store,
+    private readonly sessions: Sessions,
     private readonly decisions: DecisionLog,
   ) {}
 
   async whyHeldBack({ run, route }: Pick<Reply, 'run' | 'route'>): Promise<Reason | undefined> {
-    const session = run && (await this.store.sessions.find(run.sessionKey));
+    const session = run && (await this.sessions.find(run.sessionKey));
     if (!session) return undefined;
     if (run.turnAtUs <= session.cutAtUs) return 'aborted';
     if (run.turnAtUs <= (session.takenOverAtUs ?? 0)) return 'taken_over';

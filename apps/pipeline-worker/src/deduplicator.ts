@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { conversationKey, type InboundMessage } from '@turnlane/contracts';
 import { type Account, LiveSettings } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { SeenMessages } from '@turnlane/store';
 
 /** Tells a platform's redelivery, which has a receipt of its own, from our replay of the first receipt after a crash. */
 @Injectable()
 export class Deduplicator {
   constructor(
-    private readonly store: Store,
+    private readonly seenMessages: SeenMessages,
     private readonly settings: LiveSettings,
   ) {}
 
@@ -16,6 +16,6 @@ export class Deduplicator {
     const key = `${agentId}:${conversationKey(message)}#${message.messageId}`;
     const { dedupeTtlMs } = this.settings.current.config.messages.inbound;
     const lifetimeMs = Math.max(dedupeTtlMs, channel.capabilities.redeliveryWindowMs);
-    return this.store.seenMessages.claim({ key, receiptId, lifetimeMs });
+    return this.seenMessages.claim({ key, receiptId, lifetimeMs });
   }
 }

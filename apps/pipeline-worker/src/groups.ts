@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { conversationKey, type HistoryLine, type InboundMessage } from '@turnlane/contracts';
 import { activationOf, bodyOf, clip, isTakenOver, mentionsAgent, senderLabel } from '@turnlane/rules';
 import { type Account, DecisionLog, LiveSettings } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { PendingHistory, Sessions } from '@turnlane/store';
 import { about, type Admitted } from './admitted.js';
 
 /** Context, not a request: one pasted log must not crowd out the rest of the prompt. */
@@ -13,7 +13,8 @@ const MAX_LINE_LENGTH = 8000;
 export class Groups {
   constructor(
     private readonly settings: LiveSettings,
-    private readonly store: Store,
+    private readonly sessions: Sessions,
+    private readonly pendingHistory: PendingHistory,
     private readonly decisions: DecisionLog,
   ) {}
 
@@ -23,7 +24,7 @@ export class Groups {
     const settings = this.settings.current;
     if (message.chatType === 'direct' || mentionsAgent(message, settings.agent(agentId) ?? settings.defaultAgent))
       return true;
-    const session = await this.store.sessions.find(sessionKey);
+    const session = await this.sessions.find(sessionKey);
     if (activationOf(message, account, session?.overrides ?? {}) === 'always') return true;
     // An operator sees every message, and the runner starts no run for it.
     if (isTakenOver(session, Date.now() * 1000)) return true;
@@ -35,7 +36,7 @@ export class Groups {
     };
     const keep = account.historyLimit;
     await Promise.all([
-      keep > 0 && this.store.pendingHistory.add({ conversation: historyKeyOf(message), entryId: id, line, keep }),
+      keep > 0 && this.pendingHistory.add({ conversation: historyKeyOf(message), entryId: id, line, keep }),
       this.decisions.record(about(admitted), 'no_mention'),
     ]);
     return false;
@@ -49,12 +50,12 @@ export class Groups {
   ): Promise<void> {
     if (message.chatType === 'direct' || settings.historyLimit === 0) return handOn();
     const conversation = historyKeyOf(message);
-    const lines = await this.store.pendingHistory.read(conversation);
+    const lines = await this.pendingHistory.read(conversation);
     // An adapter that wraps history itself has it in the text already.
     await handOn(
       lines.length === 0 || message.metadata.wrapped === 'true' ? undefined : lines.slice(-settings.historyLimit),
     );
-    if (lines.length > 0) await this.store.pendingHistory.clear(conversation);
+    if (lines.length > 0) await this.pendingHistory.clear(conversation);
   }
 }
 

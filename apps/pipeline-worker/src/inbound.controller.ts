@@ -3,7 +3,7 @@ import { INBOUND, type InboundMessage, type Receipt } from '@turnlane/contracts'
 import { Drains, type Entry, type HeldLane, inProcessSpan, type Step } from '@turnlane/lanes';
 import { holdingOf, mergeMessages, rejoinsSplitSends } from '@turnlane/rules';
 import { ChannelAccounts, DecisionLog, LiveSettings, subjectOf } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { MovedConversations } from '@turnlane/store';
 import { about } from './admitted.js';
 import { arrivalOf, Batches, type PendingBatch } from './batches.js';
 import { BotLimit } from './bot-limit.js';
@@ -19,7 +19,7 @@ export class InboundController {
   constructor(
     private readonly settings: LiveSettings,
     private readonly accounts: ChannelAccounts,
-    private readonly store: Store,
+    private readonly movedConversations: MovedConversations,
     private readonly reception: Reception,
     private readonly botLimit: BotLimit,
     private readonly commands: Commands,
@@ -38,7 +38,7 @@ export class InboundController {
   async #handle(entry: Entry<Receipt>, lane: HeldLane<Receipt>): Promise<Step> {
     const { id, payload } = entry;
     if (payload.kind === 'message') return this.#receive(entry, payload.message, lane);
-    if (payload.kind === 'moved') await this.store.movedConversations.add(payload, payload.toConversationId);
+    if (payload.kind === 'moved') await this.movedConversations.add(payload, payload.toConversationId);
     else await this.decisions.record(subjectOf(id, payload), payload.reason, payload.detail);
     return { done: [entry] };
   }

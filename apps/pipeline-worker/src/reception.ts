@@ -3,7 +3,7 @@ import type { InboundMessage } from '@turnlane/contracts';
 import { currentTrace, type Source } from '@turnlane/lanes';
 import { destinationOf } from '@turnlane/rules';
 import { type Account, DecisionLog, Hooks, LiveSettings } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { MovedConversations } from '@turnlane/store';
 import { about, type Admitted } from './admitted.js';
 import { Deduplicator } from './deduplicator.js';
 import { Gate } from './gate.js';
@@ -13,7 +13,7 @@ import { Gate } from './gate.js';
 export class Reception {
   constructor(
     private readonly settings: LiveSettings,
-    private readonly store: Store,
+    private readonly movedConversations: MovedConversations,
     private readonly gate: Gate,
     private readonly deduplicator: Deduplicator,
     private readonly hooks: Hooks,
@@ -25,7 +25,7 @@ export class Reception {
     const message =
       received.chatType === 'direct'
         ? received
-        : { ...received, formerConversationId: await this.store.movedConversations.formerId(received) };
+        : { ...received, formerConversationId: await this.movedConversations.formerId(received) };
     const sender = await this.gate.admit(id, message, account, lane);
     if (!sender) return undefined;
 

@@ -25,10 +25,14 @@ export const sessionOverridesSchema = z.object({
 });
 export type SessionOverrides = z.infer<typeof sessionOverridesSchema>;
 
+/** What answers a session's turns. */
+export type BackendKind = 'model' | 'acp';
+
 /** A session without its transcript. */
 export interface SessionState {
   readonly id: string;
   readonly key: string;
+  readonly backend: BackendKind;
   /** Raised by each runner that opens the session, and by each cut. A commit succeeds only on equality. */
   readonly epoch: number;
   /** How many steps the transcript has. */

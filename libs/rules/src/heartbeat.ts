@@ -88,3 +88,8 @@ function chatAt(address: string, opensDirectChats: boolean): Omit<Route, 'channe
 export function isAcknowledgement(said: { text: string; heartbeatOk: boolean }, { heartbeat }: AgentSettings): boolean {
   return said.text.trim().length <= (said.heartbeatOk ? heartbeat.ackMaxChars : 0);
 }
+
+/** The workspace files in a heartbeat's prompt. */
+export function heartbeatFiles({ heartbeat }: AgentSettings, usual: readonly string[]): string[] {
+  return [HEARTBEAT_FILE, ...(heartbeat.lightContext ? [] : usual)];
+}

@@ -1,6 +1,7 @@
 export * from './access.js';
 export * from './activation.js';
 export * from './agent-models.js';
+export * from './backends.js';
 export * from './batching.js';
 export * from './children/index.js';
 export * from './clock.js';
@@ -39,3 +40,4 @@ export * from './heartbeat.js';
 export * from './mcp-names.js';
 export * from './skills.js';
 export * from './tool-sizes.js';
+export * from './turn-kinds.js';

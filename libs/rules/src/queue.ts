@@ -1,4 +1,5 @@
 import { type Config, conversationKey, type SessionOverrides, type Turn } from '@turnlane/contracts';
+import { traitsOf } from './turn-kinds.js';
 
 /** A steady stream of messages must not keep the ones that wait from ever running. */
 const MAX_WINDOWS = 5;
@@ -24,13 +25,9 @@ export function queueSettingsOf(
 }
 
 /** The settings that decide what becomes of one turn. An internal one waits its turn, unless it asks to steer. */
-export function queueSettingsFor(
-  { message, internal, overrides }: Turn,
-  session: SessionOverrides,
-  config: Config,
-): QueueSettings {
-  const chosen = internal ? { queueMode: 'followup' as const, queueDebounceMs: 0 } : session;
-  return queueSettingsOf(config, message.channel, { ...chosen, ...overrides });
+export function queueSettingsFor(turn: Turn, session: SessionOverrides, config: Config): QueueSettings {
+  const chosen = traitsOf(turn).isFromPerson ? session : { queueMode: 'followup' as const, queueDebounceMs: 0 };
+  return queueSettingsOf(config, turn.message.channel, { ...chosen, ...turn.overrides });
 }
 
 /** A turn in a session's lane. All lists of them are oldest first. */
@@ -42,8 +39,7 @@ export interface Queued {
 
 /** Whether `newer` ends `older`, be that running or waiting. */
 export function interrupts(newer: Queued, older: Queued): boolean {
-  // A subagent's work or result, once interrupted, would never be told.
-  if (older.turn.internal === 'announcement' || older.turn.internal === 'subagent-task') return false;
+  if (!traitsOf(older.turn).isInterruptible) return false;
   return newer.settings.mode === 'interrupt' && (newer.turn.isOwner || !older.turn.isOwner);
 }
 
@@ -51,12 +47,14 @@ export function interrupts(newer: Queued, older: Queued): boolean {
 export function superseded<Item extends Queued>(waiting: readonly Item[]): Item[] {
   const lastByAnyone = waiting.findLastIndex(({ settings }) => settings.mode === 'interrupt');
   const lastByOwner = waiting.findLastIndex(({ settings, turn }) => settings.mode === 'interrupt' && turn.isOwner);
-  return waiting.filter(({ turn }, index) => !turn.internal && index < (turn.isOwner ? lastByOwner : lastByAnyone));
+  return waiting.filter(
+    ({ turn }, index) => traitsOf(turn).isFromPerson && index < (turn.isOwner ? lastByOwner : lastByAnyone),
+  );
 }
 
 /** The waiting turns that are over the cap, and whether the next turn should hear of them. */
 export function overflow<Item extends Queued>(all: readonly Item[]): { dropped: Item[]; isSummarised: boolean } {
-  const waiting = all.filter(({ turn }) => !turn.internal);
+  const waiting = all.filter(({ turn }) => traitsOf(turn).isFromPerson);
   const { cap = Infinity, drop } = waiting.at(-1)?.settings ?? {};
   if (waiting.length <= cap) return { dropped: [], isSummarised: false };
   return { dropped: drop === 'new' ? waiting.slice(cap) : waiting.slice(0, -cap), isSummarised: drop === 'summarize' };
@@ -89,7 +87,7 @@ function joining<Item extends Queued>({ turn }: Queued, waiting: readonly Item[]
       // One run has one reply route, one authority and one model.
       conversationKey(other.turn.message) !== conversation ||
       other.turn.isOwner !== turn.isOwner ||
-      other.turn.internal !== turn.internal ||
+      traitsOf(other.turn) !== traitsOf(turn) ||
       hasRunDirectives(other.turn),
   );
   return end === -1 ? [...waiting] : waiting.slice(0, end);

@@ -1,4 +1,5 @@
 import type { InboundMessage, Route, SessionState, Turn } from '@turnlane/contracts';
+import { traitsOf } from './turn-kinds.js';
 
 export const OPERATOR_NAME = 'Operator';
 
@@ -11,9 +12,10 @@ export function isTakenOver(session: Pick<SessionState, 'takenOverUntilUs'> | un
   return atUs < (session?.takenOverUntilUs ?? 0);
 }
 
-/** Whether a turn only enters the transcript. `/compact` still works, since it says nothing in the agent's name. */
-export function isOperatorsBusiness({ internal }: Turn, appendedAtUs: number, session: SessionState): boolean {
-  return internal === 'operator-reply' || (internal !== 'compaction' && isTakenOver(session, appendedAtUs));
+/** Whether a turn starts no run, because an operator has the conversation. */
+export function isOperatorsBusiness(turn: Turn, appendedAtUs: number, session: SessionState): boolean {
+  const { inTakeover } = traitsOf(turn);
+  return inTakeover === 'sent' || (inTakeover !== 'run' && isTakenOver(session, appendedAtUs));
 }
 
 /** An operator's reply travels as a turn, so that it takes its place among the messages that it answers. */

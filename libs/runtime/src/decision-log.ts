@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Decision, InboundMessage, Reason } from '@turnlane/contracts';
 import { currentTraceId } from '@turnlane/lanes';
-import { Store } from '@turnlane/store';
+import { Decisions } from '@turnlane/store';
 import { Logger } from './logger.js';
 import { measure } from './metrics/measure.js';
 
@@ -27,14 +27,14 @@ export function subjectOf(entryId: string, message: Partial<InboundMessage>, ses
 @Injectable()
 export class DecisionLog {
   constructor(
-    private readonly store: Store,
+    private readonly decisions: Decisions,
     private readonly log: Logger,
   ) {}
 
   /** Await it before the entry leaves its lane, or a crash could drop a message without a word. */
   async record({ times, ...subject }: Subject, reason: Reason, detail?: string): Promise<void> {
     const decision = { ...subject, reason, detail: detail && this.log.mask(detail).slice(0, MAX_DETAIL_LENGTH) };
-    await this.store.decisions.record({ ...decision, times, traceId: currentTraceId() });
+    await this.decisions.record({ ...decision, times, traceId: currentTraceId() });
     measure({ kind: 'decision', reason });
     this.log[FAULTS.has(reason) ? 'warn' : 'info'](decision, reason);
   }

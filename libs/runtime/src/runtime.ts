@@ -78,6 +78,7 @@ export class RuntimeModule {
       { provide: LiveSettings, useValue: settings },
       { provide: Plugins, useValue: plugins },
       { provide: Store, useValue: store },
+      ...store.repositories.map((repository) => ({ provide: repository.constructor, useValue: repository })),
       { provide: Lanes, useValue: lanes },
       { provide: Relay, useValue: relay },
       { provide: Signals, useValue: signals },

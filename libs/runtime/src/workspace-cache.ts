@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Store } from '@turnlane/store';
+import { Workspaces } from '@turnlane/store';
 
 const NO_FILES: ReadonlyMap<string, string> = new Map();
 
@@ -8,14 +8,14 @@ const NO_FILES: ReadonlyMap<string, string> = new Map();
 export class WorkspaceCache {
   readonly #copies = new Map<string, { revision: number; files: ReadonlyMap<string, string> }>();
 
-  constructor(private readonly store: Store) {}
+  constructor(private readonly workspaces: Workspaces) {}
 
   async filesOf(agentId: string): Promise<ReadonlyMap<string, string>> {
-    const revision = await this.store.workspaces.revision();
+    const revision = await this.workspaces.revision();
     if (revision === 0) return NO_FILES;
     const copy = this.#copies.get(agentId);
     if (copy?.revision === revision) return copy.files;
-    const files = await this.store.workspaces.files(agentId);
+    const files = await this.workspaces.files(agentId);
     this.#copies.set(agentId, { revision, files });
     return files;
   }

@@ -7,7 +7,9 @@ import { insertEntries, type Ledger } from './ledger.js';
 // Sessions are on every turn's path, so these are prepared statements, batched across sessions.
 
 const STATE = `json_strip_nulls(json_build_object(
-  'id', id::text, 'key', key, 'epoch', epoch, 'length', length, 'resetAt', reset_at, 'contextStart', context_start, 'cutAtUs', cut_at_us,
+  'id', id::text, 'key', key, 'epoch', epoch,
+  'backend', coalesce((SELECT kind FROM child_sessions c WHERE c.key = sessions.key AND kind = 'acp'), 'model'),
+  'length', length, 'resetAt', reset_at, 'contextStart', context_start, 'cutAtUs', cut_at_us,
   'overrides', overrides, 'sendDefault', send_default,
   'takenOverAtUs', taken_over_at_us, 'takenOverUntilUs', taken_over_until_us,
   'lastMessageAt', (extract(epoch FROM last_message_at) * 1000)::bigint,

@@ -105,4 +105,9 @@ export class Store extends Records {
     this.followFocus = focusFollower(database);
     this.hasGrant = grantChecker(database);
   }
+
+  /** Each is an instance of a class of its own, by which a service can ask for it alone. */
+  get repositories(): object[] {
+    return Object.values(this).filter((member): member is object => typeof member === 'object');
+  }
 }

@@ -1,11 +1,10 @@
+import { RunFailure } from '../core/run-failure.js';
+
 /** Why a turn of an ACP session failed. Each kind has a notice for the chat. */
-export class HarnessError extends Error {
+export class HarnessError extends RunFailure {
   override readonly name = 'HarnessError';
 
-  constructor(
-    readonly kind: 'harness_failed' | 'harness_option' | 'harness_cut_off' | 'harness_closed',
-    message: string,
-  ) {
-    super(message);
+  constructor(kind: 'harness_failed' | 'harness_option' | 'harness_cut_off' | 'harness_closed', message: string) {
+    super(kind, message);
   }
 }

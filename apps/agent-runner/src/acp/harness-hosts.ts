@@ -3,8 +3,8 @@ import { Injectable } from '@nestjs/common';
 import type { Turn } from '@turnlane/contracts';
 import { type HeldLane, pause, type Step } from '@turnlane/lanes';
 import { LiveSettings } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
-import { Nudges } from '../nudges.js';
+import { Children } from '@turnlane/store';
+import { SessionChanges } from '../core/session-changes.js';
 import type { Launch } from './harness-process.js';
 import { HarnessSession } from './harness-session.js';
 
@@ -22,8 +22,8 @@ export class HarnessHosts {
 
   constructor(
     private readonly settings: LiveSettings,
-    private readonly store: Store,
-    private readonly nudges: Nudges,
+    private readonly children: Children,
+    private readonly changes: SessionChanges,
   ) {}
 
   /** Takes steps for as long as there is a harness to keep. */
@@ -66,7 +66,7 @@ export class HarnessHosts {
       }
       return false;
     };
-    return this.nudges.listening(lane.key, () => nudged.abort(), wait);
+    return this.changes.listening(lane.key, () => nudged.abort(), wait);
   }
 
   #canHost(lane: HeldLane<Turn>): boolean {
@@ -75,7 +75,7 @@ export class HarnessHosts {
   }
 
   async #isOpen(key: string): Promise<boolean> {
-    return (await this.store.children.find(key))?.state === 'running';
+    return (await this.children.find(key))?.state === 'running';
   }
 
   async #close(lane: HeldLane<Turn>): Promise<void> {

@@ -6,12 +6,12 @@ import type {
 } from '@agentclientprotocol/sdk';
 import type { PermissionProfile, Verdict } from '@turnlane/contracts';
 import { answerFor, clip, standingVerdict } from '@turnlane/rules';
-import type { Approvals } from '../approvals/approvals.js';
-import type { RunContext } from '../run-context.js';
+import type { ApprovalRequests } from '../approvals/approval-requests.js';
+import type { RunContext } from '../core/run-context.js';
 
 const MAX_QUESTION_LENGTH = 3000;
 
-/** Answers a harness's requests for permission during one turn. */
+/** OwnerAnswers a harness's requests for permission during one turn. */
 export class HarnessPermissions {
   /** A request may give only the id of a call that was described before. */
   readonly #calls = new Map<string, ToolCallUpdate>();
@@ -20,7 +20,7 @@ export class HarnessPermissions {
 
   constructor(
     private readonly context: RunContext,
-    private readonly approvals: Approvals,
+    private readonly approvals: ApprovalRequests,
     private readonly profile: PermissionProfile | undefined,
   ) {
     context.abort.signal.addEventListener('abort', () => this.end());

@@ -1,9 +1,9 @@
 import type { TranscriptStep } from '@turnlane/contracts';
 import type { LaneClient } from '@turnlane/lanes';
 import { failureReason } from '@turnlane/rules';
-import type { Output } from '../output/output.js';
+import type { Output } from '../core/output.js';
 import { sendUngated } from '../output/ungated-reply.js';
-import type { RunContext } from '../run-context.js';
+import type { RunContext } from '../core/run-context.js';
 
 /** The answer to `/compact`. */
 export class CompactionReport implements Output {

@@ -12,9 +12,9 @@ import {
 } from '@turnlane/rules';
 import { Logger } from '@turnlane/runtime';
 import { ModelUnavailableError } from '../models/unavailable-error.js';
-import type { RunContext } from '../run-context.js';
-import type { RunRecord } from '../run-record.js';
-import { isPassing } from '../supervision.js';
+import type { RunContext } from '../core/run-context.js';
+import type { RunRecord } from '../core/run-record.js';
+import { isTransient } from '../core/supervision.js';
 import { Summariser } from './summariser.js';
 
 /** A history with fewer tokens is not why a request was refused, unless the provider says so. */
@@ -90,7 +90,7 @@ export class Compactor {
       return await this.#compact(context, record, keepTokens);
     } catch (error) {
       context.abort.signal.throwIfAborted();
-      if (isPassing(error) || error instanceof ModelUnavailableError) throw error;
+      if (isTransient(error) || error instanceof ModelUnavailableError) throw error;
       this.log.warn(
         { sessionKey: context.queue.lane.key },
         `Compaction failed, so the context stays as it is: ${describeError(error)}`,

@@ -5,7 +5,7 @@ import { CHARS_PER_TOKEN, SUMMARY_SYSTEM_PROMPT, summaryRequest, transcriptText,
 import { filterReply } from '@turnlane/text/streaming';
 import { Models } from '../models/models.js';
 import { ModelUnavailableError } from '../models/unavailable-error.js';
-import type { RunContext } from '../run-context.js';
+import type { RunContext } from '../core/run-context.js';
 
 /** A user is waiting, and the next turn tries again anyway. */
 const MAX_FAILURES = 2;

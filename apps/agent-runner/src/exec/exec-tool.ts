@@ -10,11 +10,11 @@ import {
   withOutput,
 } from '@turnlane/rules';
 import { LiveSettings, Logger } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { AllowedCommands } from '@turnlane/store';
 import { z } from 'zod';
-import { Approvals } from '../approvals/approvals.js';
-import type { RunContext } from '../run-context.js';
-import { markCallBegun } from '../tools/call-journal.js';
+import { ApprovalRequests } from '../approvals/approval-requests.js';
+import type { RunContext } from '../core/run-context.js';
+import { markCallBegun } from '../model-backend/call-journal.js';
 import type { ToolSource } from '../tools/tool-source.js';
 import { OffersTools } from '../tools/toolbox.js';
 import { ShellProcess } from './shell-process.js';
@@ -35,14 +35,14 @@ const exec = defineTool({
 });
 
 @Injectable()
-@OffersTools()
+@OffersTools('built-in')
 export class ExecTool implements ToolSource {
   #userNamespace: Promise<readonly string[]> | undefined;
 
   constructor(
     private readonly settings: LiveSettings,
-    private readonly approvals: Approvals,
-    private readonly store: Store,
+    private readonly approvals: ApprovalRequests,
+    private readonly allowedCommands: AllowedCommands,
     private readonly log: Logger,
   ) {}
 
@@ -89,13 +89,13 @@ export class ExecTool implements ToolSource {
       if (kind === 'run' || approved?.isSandboxed === isSandboxed) return decision;
 
       const allowance = { agentId: context.agent.id, command, isSandboxed };
-      if (!(await this.store.allowedCommands.has(allowance))) {
+      if (!(await this.allowedCommands.has(allowance))) {
         if (kind === 'miss') return { refusal: MISS };
         const where = isSandboxed ? 'in the sandbox' : 'directly on a runner';
         const question = { id: `${callId} ${where}`, title: `Run this command ${where}?`, text: command };
         const verdict = await this.approvals.ask(context, question);
         if (verdict === 'deny') return { refusal: 'Not run: an owner denied it, or none answered in time.' };
-        if (verdict === 'allow-always') await this.store.allowedCommands.add(allowance);
+        if (verdict === 'allow-always') await this.allowedCommands.add(allowance);
       }
       approved = decision;
     }

@@ -1,12 +1,12 @@
 import type { Reason, TranscriptMessage, TranscriptStep } from '@turnlane/contracts';
 import type { LaneClient } from '@turnlane/lanes';
 import { failureReason, isAcknowledgement } from '@turnlane/rules';
-import type { Store } from '@turnlane/store';
+import type { Heartbeats } from '@turnlane/store';
 import { saidIn } from '../output/answer.js';
 import { Audience } from '../output/audience.js';
 import { Outbox } from '../output/outbox.js';
-import type { Output } from '../output/output.js';
-import type { RunContext } from '../run-context.js';
+import type { Output } from '../core/output.js';
+import type { RunContext } from '../core/run-context.js';
 
 /** The alert in a heartbeat's last message. Undefined if that only acknowledges. */
 export function alertIn(message: TranscriptMessage | undefined, { agent }: RunContext): string | undefined {
@@ -20,7 +20,7 @@ export class HeartbeatOutput implements Output {
   constructor(
     private readonly context: RunContext,
     private readonly client: LaneClient,
-    private readonly store: Store,
+    private readonly heartbeats: Heartbeats,
   ) {}
 
   async conclude(steps: readonly TranscriptStep[]): Promise<void> {
@@ -29,7 +29,7 @@ export class HeartbeatOutput implements Output {
     const outcome = await this.#deliver(steps);
     if (outcome !== 'alert')
       await queue.record(turns, outcome, ending?.outcome === 'failed' ? ending.detail : undefined);
-    await this.store.heartbeats.recordOutcome(agent.id, id, outcome);
+    await this.heartbeats.recordOutcome(agent.id, id, outcome);
   }
 
   async #deliver(steps: readonly TranscriptStep[]): Promise<Reason | 'alert'> {

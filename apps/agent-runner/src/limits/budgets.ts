@@ -9,9 +9,20 @@ import {
   type Turn,
 } from '@turnlane/contracts';
 import { Counters, firstSeen, Lanes } from '@turnlane/lanes';
-import { type Budget, budgetNotice, budgetsOf, chargeTo, DAY_MS, decideAllowance, qualifiedId } from '@turnlane/rules';
+import {
+  type Budget,
+  budgetNotice,
+  budgetsOf,
+  chargeTo,
+  DAY_MS,
+  decideAllowance,
+  qualifiedId,
+  traitsOf,
+} from '@turnlane/rules';
 import { Logger } from '@turnlane/runtime';
-import type { RunContext } from '../run-context.js';
+import type { RunContext } from '../core/run-context.js';
+import { RunFailure } from '../core/run-failure.js';
+import type { RunRecord } from '../core/run-record.js';
 
 /** A run, or a command that calls a provider. */
 export interface Spender {
@@ -73,14 +84,26 @@ export class Budgets {
     }
   }
 
+  /** Runs `work`, and has a budget that is used up end the run with a notice for its sender. */
+  async enforcing(context: RunContext, record: Pick<RunRecord, 'hasInput'>, work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof BudgetExhaustedError)) throw error;
+      const notice = (await this.#claimNotice(context)) ? error.notice : undefined;
+      // A day's refused messages must not all be in tomorrow's prompt.
+      throw new RunFailure('budget_exhausted', error.message, { notice, isLeftOut: !record.hasInput });
+    }
+  }
+
   /**
    * Whether this is the day's one run that tells its sender, which is the same on any runner that resumes it.
    * A run that writes no notice to a chat must not use that up.
    */
-  async claimNotice({ id, turns }: RunContext): Promise<boolean> {
-    const { internal, message } = turns.at(-1)!.turn;
-    if (internal && internal !== 'announcement' && internal !== 'hand-back') return false;
-    const name = `budget-notice:${Math.floor(Date.now() / DAY_MS)}:${qualifiedId(message)}`;
+  async #claimNotice({ id, turns }: RunContext): Promise<boolean> {
+    const { turn } = turns.at(-1)!;
+    if (traitsOf(turn).output !== 'chat') return false;
+    const name = `budget-notice:${Math.floor(Date.now() / DAY_MS)}:${qualifiedId(turn.message)}`;
     return (await firstSeen(this.lanes, name, id, DAY_MS)) === id;
   }
 }

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { type DeltaListener, type Model, ModelError } from '@turnlane/agent';
 import type { ModelSettings, Purpose, TokenUsage } from '@turnlane/contracts';
-import { type Budget, costOf, qualifiedId, usageOfCall, usageOfUnfinished } from '@turnlane/rules';
+import { type Budget, costOf, qualifiedId, traitsOf, usageOfCall, usageOfUnfinished } from '@turnlane/rules';
 import { measure } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { Ledger } from '@turnlane/store';
 import { Budgets, type Spender } from './budgets.js';
 
 export interface PaidCall {
@@ -19,16 +19,16 @@ export interface PaidCall {
 export class Meter {
   constructor(
     private readonly budgets: Budgets,
-    private readonly store: Store,
+    private readonly ledger: Ledger,
   ) {}
 
   count({ model: { ref, cost: prices }, spender, purpose, payers }: PaidCall, usage: TokenUsage): void {
     const { agent, sessionKey, transcript, turns } = spender;
-    const { internal, message } = turns.at(-1)!.turn;
-    const sender = internal === 'heartbeat' ? undefined : qualifiedId(message);
+    const { turn } = turns.at(-1)!;
+    const sender = traitsOf(turn).actsForSender ? qualifiedId(turn.message) : undefined;
     const cost = prices && costOf(usage, prices);
     const { resetAt } = transcript.session;
-    this.store.ledger.enter({ agentId: agent.id, model: ref, purpose, sessionKey, resetAt, sender, usage, cost });
+    this.ledger.enter({ agentId: agent.id, model: ref, purpose, sessionKey, resetAt, sender, usage, cost });
     this.budgets.charge(payers, usage, prices);
     measure({ kind: 'model-call', model: ref, usage, cost });
   }

@@ -20,10 +20,10 @@ import {
 } from '@turnlane/rules';
 import { Logger, MediaLibrary } from '@turnlane/runtime';
 import pLimit from 'p-limit';
-import type { RunContext } from '../run-context.js';
-import { isPassing } from '../supervision.js';
+import type { RunContext } from '../core/run-context.js';
+import { isTransient } from '../core/supervision.js';
 import { Downloads } from './downloads.js';
-import { Perception } from './perception.js';
+import { MediaTranscriber } from './media-transcriber.js';
 import { UnreadableError } from './unreadable-error.js';
 
 /** Over all of this process's runs. Each file is held in memory while it is read. */
@@ -37,7 +37,7 @@ export class AttachmentReader {
 
   constructor(
     private readonly downloads: Downloads,
-    private readonly perception: Perception,
+    private readonly transcriber: MediaTranscriber,
     private readonly library: MediaLibrary,
     private readonly log: Logger,
   ) {}
@@ -58,12 +58,12 @@ export class AttachmentReader {
         media = await this.#keep(context, file);
         const text = await (kind === 'document'
           ? textOfDocument(file, limits, context.abort.signal)
-          : this.perception.wordsFor(context, kind, file, limits));
+          : this.transcriber.wordsFor(context, kind, file, limits));
         if (text === '') throw new UnreadableError('empty', 'it holds no words');
         return { kind, media, text: text && clip(text, limits.maxChars) };
       } catch (error) {
         context.abort.signal.throwIfAborted();
-        if (isPassing(error)) throw error;
+        if (isTransient(error)) throw error;
         const excuse = error instanceof UnreadableError ? error.excuse : 'failed';
         return { kind, media, failure: { excuse, cause: this.log.mask(describeError(error)) } };
       }
@@ -75,7 +75,7 @@ export class AttachmentReader {
     try {
       return await this.library.keep(file, queue.lane.key);
     } catch (error) {
-      if (isPassing(error)) throw error;
+      if (isTransient(error)) throw error;
       this.log.warn({}, `An attachment could not be stored: ${describeError(error)}`);
       return undefined;
     }

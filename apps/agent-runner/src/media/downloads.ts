@@ -3,8 +3,8 @@ import type { Attachment, InboundMessage } from '@turnlane/contracts';
 import { fetchPublic, readCapped, RefusedError, withAttempts } from '@turnlane/media';
 import { type Limits, MB } from '@turnlane/rules';
 import { type Account, ChannelAccounts } from '@turnlane/runtime';
-import type { RunContext } from '../run-context.js';
-import { isPassing } from '../supervision.js';
+import type { RunContext } from '../core/run-context.js';
+import { isTransient } from '../core/supervision.js';
 import { UnreadableError } from './unreadable-error.js';
 
 /** Fetches attachments: through their channel, which alone has its credentials, or else as any public URL. */
@@ -24,7 +24,7 @@ export class Downloads {
     try {
       return await withAttempts(() => this.#attempt(context, account, attachment, maxBytes, signal), signal);
     } catch (error) {
-      throw isPassing(error) ? error : new UnreadableError('not-downloaded', error);
+      throw isTransient(error) ? error : new UnreadableError('not-downloaded', error);
     }
   }
 

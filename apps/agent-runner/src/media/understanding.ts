@@ -15,8 +15,8 @@ import {
 import { Logger } from '@turnlane/runtime';
 import pLimit from 'p-limit';
 import { Outbox } from '../output/outbox.js';
-import type { RunContext } from '../run-context.js';
-import type { QueuedEntry } from '../session-queue.js';
+import type { RunContext } from '../core/run-context.js';
+import type { QueuedEntry } from '../core/session-queue.js';
 import { AttachmentReader } from './attachment-reader.js';
 import { LinkReader } from './link-reader.js';
 import { remembered } from './remembered.js';

@@ -3,7 +3,7 @@ import { connectModel, type Model } from '@turnlane/agent';
 import type { ModelSettings, Settings } from '@turnlane/contracts';
 import { withFallbacks } from '@turnlane/rules';
 import { LiveSettings, Logger } from '@turnlane/runtime';
-import { GenAiSpans } from '../gen-ai-spans.js';
+import { GenAiSpans } from './gen-ai-spans.js';
 
 /** The clients for the configured models, made once per version of the configuration. */
 @Injectable()

@@ -1,6 +1,6 @@
 import { type DeltaListener, MAX_ANSWER_LENGTH, type Model, type ModelReply, OVER_LIMIT } from '@turnlane/agent';
 import { Continuation } from '@turnlane/rules';
-import { isPassing } from '../supervision.js';
+import { isTransient } from '../core/supervision.js';
 
 /** Each is paid for, and a model that has not finished by then may never. */
 const MAX_CONTINUATIONS = 2;
@@ -24,7 +24,7 @@ export function completing(model: Model): Model {
           const rest = await model.respond({ ...request, messages }, signal, forward);
           reply = joined(reply, rest, text);
         } catch (error) {
-          if (signal.aborted || isPassing(error) || text === '') throw error;
+          if (signal.aborted || isTransient(error) || text === '') throw error;
           // What has been paid for is worth more, marked as cut, than a failure.
           return { ...reply, message: { ...reply.message, text } };
         }

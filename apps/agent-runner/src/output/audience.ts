@@ -2,7 +2,7 @@ import { findChannel } from '@turnlane/channels';
 import type { AccountSettings, ChannelCapabilities, Quote, TranscriptStep } from '@turnlane/contracts';
 import { fillPrefix, messageLimitOf, quoteOf, usageFooter } from '@turnlane/rules';
 import type { ReplyTarget } from '@turnlane/text/streaming';
-import type { RunContext } from '../run-context.js';
+import type { RunContext } from '../core/run-context.js';
 
 /** The chat that a run answers, and what its settings add to the model's words. */
 export class Audience {

@@ -10,7 +10,7 @@ import {
   routeOf,
 } from '@turnlane/contracts';
 import type { LaneClient } from '@turnlane/lanes';
-import type { RunContext } from '../run-context.js';
+import type { RunContext } from '../core/run-context.js';
 
 export type DraftContent = Pick<Draft, 'text' | 'isMarkdown' | 'quote'>;
 

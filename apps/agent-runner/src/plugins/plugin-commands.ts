@@ -3,7 +3,7 @@ import type { PluginCommandContext } from '@turnlane/contracts';
 import { LiveSettings, Logger, Plugins, runPluginCode } from '@turnlane/runtime';
 import { z } from 'zod';
 import { WebFiles } from '../media/web-files.js';
-import { isPassing } from '../supervision.js';
+import { isTransient } from '../core/supervision.js';
 import { hasStarted, markStarted } from '../tasks/started.js';
 import { CarriesOut, type TaskContext, type TaskHandler, type TaskReply } from '../tasks/task-handler.js';
 
@@ -45,7 +45,7 @@ export class PluginCommands implements TaskHandler<'plugin'> {
       if (text) await task.say('text', { text, isMarkdown: true, hasMore: mediaUrl !== undefined });
       return mediaUrl && (await this.#fileOrLink(task, mediaUrl));
     } catch (error) {
-      if (isPassing(error)) throw error;
+      if (isTransient(error)) throw error;
       lane.signal.throwIfAborted();
       this.log.error({ ...about, err: error }, "A plugin's command failed");
       return `/${name} failed. The details are in the log.`;

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { failed, type Tool } from '@turnlane/agent';
 import { asPlugin, Plugins } from '@turnlane/runtime';
 import { z } from 'zod';
-import type { RunContext } from '../run-context.js';
+import type { RunContext } from '../core/run-context.js';
 import type { ToolSource } from '../tools/tool-source.js';
 import { OffersTools } from '../tools/toolbox.js';
 
@@ -12,7 +12,7 @@ const joinedBlocks = z
 const resultSchema = z.object({ content: z.union([z.string(), joinedBlocks]), details: z.unknown().optional() });
 
 @Injectable()
-@OffersTools()
+@OffersTools('plugin')
 export class PluginTools implements ToolSource {
   constructor(private readonly plugins: Plugins) {}
 

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { UserMessage } from '@turnlane/contracts';
-import { describeTurn, isAcpKey, isResetDue, type TurnSetting } from '@turnlane/rules';
+import { BACKENDS, describeTurn, isResetDue, traitsOf, type TurnSetting } from '@turnlane/rules';
 import { Hooks } from '@turnlane/runtime';
 import { Understanding } from '../media/understanding.js';
-import type { RunContext } from '../run-context.js';
-import type { QueuedEntry } from '../session-queue.js';
+import type { RunContext } from '../core/run-context.js';
+import type { QueuedEntry } from '../core/session-queue.js';
 import { channelLabelOf } from './channel-label.js';
 
 /** What the model reads of a run's turns. */
@@ -19,7 +19,7 @@ export class TurnMessages {
   async opening(context: RunContext): Promise<UserMessage[]> {
     const { transcript, turns, queue, agent, settings } = context;
     const first = turns[0]!;
-    if (first.turn.internal) return this.#describe(context, turns);
+    if (!traitsOf(first.turn).isFromPerson) return this.#describe(context, turns);
 
     const { lastMessageAt } = transcript.session;
     if (isResetDue(settings.config.session.reset, agent.userTimezone, lastMessageAt, first.turn.message.timestamp)) {
@@ -29,8 +29,7 @@ export class TurnMessages {
     return this.#describe(context, turns, {
       previousAt: isFirst ? undefined : lastMessageAt,
       dropped: await queue.claimDropped(first),
-      // A coding harness has a history of its own, and was told to cancel.
-      followsStop: transcript.endsInStop && !isAcpKey(context.sessionKey),
+      followsStop: transcript.endsInStop && !BACKENDS[transcript.session.backend].keepsHistory,
     });
   }
 
@@ -48,7 +47,7 @@ export class TurnMessages {
     const messages: UserMessage[] = [];
     for (const [index, queued] of turns.entries()) {
       const { turn } = queued;
-      if (turn.internal) {
+      if (!traitsOf(turn).isFromPerson) {
         messages.push({ role: 'user', text: turn.message.text });
         continue;
       }

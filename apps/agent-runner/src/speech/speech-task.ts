@@ -3,11 +3,11 @@ import { describeError, replyFileSchema, type SessionState } from '@turnlane/con
 import { noteOn } from '@turnlane/lanes';
 import { modelOf } from '@turnlane/rules';
 import { ChannelAccounts, DecisionLog, LiveSettings, subjectOf } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { Sessions } from '@turnlane/store';
 import { BudgetExhaustedError } from '../limits/budgets.js';
 import { remembered } from '../media/remembered.js';
 import { readAnswer } from '../output/answer.js';
-import { isPassing } from '../supervision.js';
+import { isTransient } from '../core/supervision.js';
 import { CarriesOut, type TaskContext, type TaskHandler, type TaskReply } from '../tasks/task-handler.js';
 import { Voices } from './voices.js';
 
@@ -21,7 +21,7 @@ export class SpeechTask implements TaskHandler<'speech'> {
     private readonly voices: Voices,
     private readonly accounts: ChannelAccounts,
     private readonly settings: LiveSettings,
-    private readonly store: Store,
+    private readonly sessions: Sessions,
     private readonly decisions: DecisionLog,
   ) {}
 
@@ -38,7 +38,7 @@ export class SpeechTask implements TaskHandler<'speech'> {
     if (!files) return 'This channel cannot send audio.';
     const settings = this.settings.current;
     const agent = settings.agent(agentId) ?? settings.defaultAgent;
-    const session = await this.store.sessions.find(sessionKey);
+    const session = await this.sessions.find(sessionKey);
     const overrides = session?.overrides ?? {};
     const modelRef = modelOf(overrides, { settings, agent, isOwner }).ref;
     const turns = [{ turn: { agentId, isOwner, message } }];
@@ -53,7 +53,7 @@ export class SpeechTask implements TaskHandler<'speech'> {
       return { file, text: FAILED };
     } catch (error) {
       lane.signal.throwIfAborted();
-      if (isPassing(error)) throw error;
+      if (isTransient(error)) throw error;
       const isOverBudget = error instanceof BudgetExhaustedError;
       const reason = isOverBudget ? 'budget_exhausted' : 'tts_failed';
       await this.decisions.record(subjectOf(entry.id, message, sessionKey), reason, describeError(error));
@@ -62,7 +62,7 @@ export class SpeechTask implements TaskHandler<'speech'> {
   }
 
   async #latestReply(session: SessionState): Promise<string | undefined> {
-    const steps = await this.store.sessions.steps({ session, first: session.contextStart });
+    const steps = await this.sessions.steps({ session, first: session.contextStart });
     for (const step of steps.toReversed()) {
       const { final, spoken } = readAnswer(step.ending ? [step] : []);
       if (spoken || final.trim()) return spoken || final;

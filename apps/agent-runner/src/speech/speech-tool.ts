@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { Audience } from '../output/audience.js';
 import { Outbox } from '../output/outbox.js';
 import { digestOf, type SentHere } from '../output/sent-by-tool.js';
-import type { RunContext } from '../run-context.js';
+import type { RunContext } from '../core/run-context.js';
 import { HELD_BACK, isDenied } from '../tools/held-back.js';
 import type { ToolSource } from '../tools/tool-source.js';
 import { OffersTools } from '../tools/toolbox.js';
@@ -21,7 +21,7 @@ const tts = defineTool({
 });
 
 @Injectable()
-@OffersTools()
+@OffersTools('built-in')
 export class SpeechTool implements ToolSource {
   constructor(
     private readonly voices: Voices,

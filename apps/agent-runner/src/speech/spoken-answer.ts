@@ -4,11 +4,11 @@ import { answersByVoiceAlone, isWorthSpeaking, mayBeSpoken } from '@turnlane/rul
 import { remembered } from '../media/remembered.js';
 import type { Answer } from '../output/answer.js';
 import type { Audience } from '../output/audience.js';
-import { loggedBlocks } from '../output/block-log.js';
+import { loggedBlocks } from '../chat/blocks/block-log.js';
 import type { Outbox } from '../output/outbox.js';
 import { hasSentFile } from '../output/sent-by-tool.js';
-import type { RunContext } from '../run-context.js';
-import { isPassing } from '../supervision.js';
+import type { RunContext } from '../core/run-context.js';
+import { isTransient } from '../core/supervision.js';
 import { isDenied } from '../tools/held-back.js';
 import type { Voice } from './voices.js';
 
@@ -66,7 +66,7 @@ export class SpokenAnswer {
         return await this.voice.say(text, lane.signal);
       } catch (error) {
         lane.signal.throwIfAborted();
-        if (isPassing(error)) throw error;
+        if (isTransient(error)) throw error;
         await queue.record(turns.slice(-1), 'tts_failed', describeError(error));
         return null;
       }

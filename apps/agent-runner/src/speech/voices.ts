@@ -6,7 +6,7 @@ import { clip, type SpeechSettings, speechSettingsOf, usageOfAudio } from '@turn
 import { Logger, MediaLibrary } from '@turnlane/runtime';
 import { Budgets, type Spender } from '../limits/budgets.js';
 import { Meter } from '../limits/meter.js';
-import { Errands } from '../media/errands.js';
+import { OneShotModel } from '../models/one-shot-model.js';
 
 /** Of a longer text only this much is read, since parsing Markdown holds up the event loop. */
 const MAX_SOURCE_LENGTH = 20_000;
@@ -27,7 +27,7 @@ export interface Voice {
 @Injectable()
 export class Voices {
   constructor(
-    private readonly errands: Errands,
+    private readonly oneShot: OneShotModel,
     private readonly budgets: Budgets,
     private readonly meter: Meter,
     private readonly library: MediaLibrary,
@@ -60,8 +60,8 @@ export class Voices {
     if (text.length <= limit || !summarises) return clip(text, limit);
     const instruction = `Shorten this text to at most ${limit} characters, in its own language, to be read aloud.`;
     try {
-      const errand = { purpose: 'speech', model, instruction, material: { role: 'user', text } } as const;
-      return clip(await withoutMarkup(await this.errands.ask(occasion, errand, within(settings, signal))), limit);
+      const question = { purpose: 'speech', model, instruction, material: { role: 'user', text } } as const;
+      return clip(await withoutMarkup(await this.oneShot.ask(occasion, question, within(settings, signal))), limit);
     } catch (error) {
       signal.throwIfAborted();
       this.log.warn({}, `A text is cut for speech, since it could not be summarised: ${describeError(error)}`);

@@ -1,15 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import type { Child, SubagentOutcome, TranscriptStep, Turn } from '@turnlane/contracts';
 import type { HeldLane } from '@turnlane/lanes';
-import { announcedBy, announcementOf, failureReason, outcomeOf } from '@turnlane/rules';
+import { announcedBy, announcementOf, failureReason, outcomeOf, traitsOf } from '@turnlane/rules';
 import { SessionInbox, Signals, Subagents } from '@turnlane/runtime';
 import { Store } from '@turnlane/store';
 import { readAnswer } from '../output/answer.js';
-import type { RunContext } from '../run-context.js';
+import type { Output } from '../core/output.js';
+import type { RunContext } from '../core/run-context.js';
+import { HandlesTurns, type TurnHandler } from '../core/seams.js';
 
 /** Ends a subagent and tells its parent. Its row decides between a run that ends and a command that kills. */
 @Injectable()
-export class Announcer {
+@HandlesTurns('parent')
+export class Announcer implements TurnHandler {
   constructor(
     private readonly store: Store,
     private readonly subagents: Subagents,
@@ -19,13 +22,16 @@ export class Announcer {
 
   /** False if the lane's first turn is work for a subagent that has ended, or that never came to be. */
   async isWanted({ key, entries: [first] }: HeldLane<Turn>): Promise<boolean> {
-    if (first!.payload.internal !== 'subagent-task') return true;
     const child = await this.store.children.findOnceAdded(key);
     return child?.state === 'running' || child?.endedBy === first!.id;
   }
 
+  outputFor(context: RunContext): Output {
+    return { conclude: (steps) => this.#conclude(context, steps) };
+  }
+
   /** Safe to repeat on any runner. */
-  async conclude(context: RunContext, steps: readonly TranscriptStep[]): Promise<void> {
+  async #conclude(context: RunContext, steps: readonly TranscriptStep[]): Promise<void> {
     const { lane } = context.queue;
     const ending = steps.at(-1)!.ending!;
     const outcome = outcomeOf(ending);
@@ -51,7 +57,7 @@ export class Announcer {
     if ((await children.find(queue.lane.key))?.endedBy === id) return false;
     if (await children.awaitsMore(queue.lane.key, announcedBy(turns.map(({ entry }) => entry.id)))) return true;
     await queue.read();
-    return queue.except(turns).some(({ turn }) => turn.internal === 'subagent-task');
+    return queue.except(turns).some(({ turn }) => traitsOf(turn).output === 'parent');
   }
 
   async #end({ id, queue: { lane } }: RunContext, outcome: SubagentOutcome): Promise<Child> {

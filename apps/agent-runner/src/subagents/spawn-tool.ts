@@ -4,10 +4,10 @@ import { sessionOverridesSchema } from '@turnlane/contracts';
 import { Subagents } from '@turnlane/runtime';
 import { Store } from '@turnlane/store';
 import { z } from 'zod';
-import type { RunContext } from '../run-context.js';
+import type { RunContext } from '../core/run-context.js';
 import type { ToolSource } from '../tools/tool-source.js';
 import { OffersTools } from '../tools/toolbox.js';
-import { DeposedError } from '../transcript.js';
+import { StaleEpochError } from '../core/transcript.js';
 
 const input = z.object({
   task: z.string().trim().min(1).describe('All that it needs to know: it sees nothing of this conversation.'),
@@ -28,7 +28,7 @@ const sessionsSpawn = defineTool({
 });
 
 @Injectable()
-@OffersTools()
+@OffersTools('built-in')
 export class SpawnTool implements ToolSource {
   constructor(
     private readonly subagents: Subagents,
@@ -47,7 +47,7 @@ export class SpawnTool implements ToolSource {
       const lineage = [...((await records.children.find(session.key))?.ancestors ?? []), session.key];
       await records.children.lockFamily(lineage[0]!);
       // Under the lock, a stop has either cut this session already or will find the new subagent.
-      if (!(await records.sessionControls.isCurrent(session))) throw new DeposedError();
+      if (!(await records.sessionControls.isCurrent(session))) throw new StaleEpochError();
       const cause = JSON.stringify([session.key, callId]);
       const turn = { ...turns[0]!.turn, message: turns.at(-1)!.turn.message };
       return this.subagents.spawn(records, { cause, lineage, turn, overrides, settings }, assignment);

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { defineTool, type Tool } from '@turnlane/agent';
 import { routeOf } from '@turnlane/contracts';
+import { traitsOf } from '@turnlane/rules';
 import { Hooks } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { Takeovers } from '@turnlane/store';
 import { z } from 'zod';
-import type { RunContext } from '../run-context.js';
+import type { RunContext } from '../core/run-context.js';
 import type { ToolSource } from '../tools/tool-source.js';
 import { OffersTools } from '../tools/toolbox.js';
 
@@ -20,20 +21,20 @@ const handoff = defineTool({
 const ASKED = 'A person has been asked. Say so, promise no time, and go on helping until one takes over.';
 
 @Injectable()
-@OffersTools()
+@OffersTools('built-in')
 export class HandoffTool implements ToolSource {
   constructor(
-    private readonly store: Store,
+    private readonly takeovers: Takeovers,
     private readonly hooks: Hooks,
   ) {}
 
   toolsFor({ settings, turns, queue: { lane } }: RunContext): Tool[] {
-    const { internal, message } = turns[0]!.turn;
-    const hasChat = internal !== 'subagent-task' && internal !== 'heartbeat';
-    if (!settings.config.takeover.tool || !hasChat) return [];
+    const { turn } = turns[0]!;
+    const { message } = turn;
+    if (!settings.config.takeover.tool || traitsOf(turn).output !== 'chat') return [];
     return [
       handoff(async ({ reason }, _signal, id) => {
-        await this.store.takeovers.request(lane.key, routeOf(message), reason);
+        await this.takeovers.request(lane.key, routeOf(message), reason);
         await this.hooks.handoffRequested({ id, sessionKey: lane.key, lane }, message, reason);
         return { content: ASKED };
       }),

@@ -3,13 +3,14 @@ import { DiscoveryService } from '@nestjs/core';
 import { type Task, TASK, UserError, type Work, workSchema } from '@turnlane/contracts';
 import { Drains, type Entry, type HeldLane, LaneClient, type Step } from '@turnlane/lanes';
 import { Logger } from '@turnlane/runtime';
+import { oneForEach } from '../core/features.js';
 import { sendUngated } from '../output/ungated-reply.js';
 import { CarriesOut, type TaskHandler, type TaskReply } from './task-handler.js';
 
 /** Gives each task to the provider of its kind, and replies as a command does. */
 @Controller()
 export class TaskController implements OnModuleInit {
-  readonly #handlers = new Map<string | undefined, TaskHandler<Work['kind']>>();
+  #handlers = new Map<Work['kind'], TaskHandler<Work['kind']>>();
 
   constructor(
     private readonly discovery: DiscoveryService,
@@ -18,12 +19,8 @@ export class TaskController implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    for (const provider of this.discovery.getProviders({ metadataKey: CarriesOut.KEY })) {
-      const kind = this.discovery.getMetadataByDecorator(CarriesOut, provider);
-      this.#handlers.set(kind, provider.instance as TaskHandler<Work['kind']>);
-    }
-    const unhandled = workSchema.options.find(({ shape }) => !this.#handlers.has(shape.kind.value));
-    if (unhandled) throw new Error(`No provider is marked @CarriesOut('${unhandled.shape.kind.value}').`);
+    const kinds = workSchema.options.map(({ shape }) => shape.kind.value);
+    this.#handlers = oneForEach(this.discovery, CarriesOut, kinds);
   }
 
   @Drains(TASK)

@@ -1,7 +1,7 @@
 import { failed } from '@turnlane/agent';
 import type { Route } from '@turnlane/contracts';
 import { sendPolicyOf } from '@turnlane/rules';
-import type { RunContext } from '../run-context.js';
+import type { RunContext } from '../core/run-context.js';
 
 export const HELD_BACK = failed('Not sent: the send policy does not allow it.');
 

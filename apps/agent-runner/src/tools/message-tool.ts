@@ -10,7 +10,7 @@ import { WebFiles } from '../media/web-files.js';
 import { Audience } from '../output/audience.js';
 import { Outbox } from '../output/outbox.js';
 import { digestOf, type SentHere } from '../output/sent-by-tool.js';
-import type { RunContext } from '../run-context.js';
+import type { RunContext } from '../core/run-context.js';
 import { HELD_BACK, isDenied } from './held-back.js';
 import { OtherChats } from './other-chats.js';
 import type { ToolSource } from './tool-source.js';
@@ -41,7 +41,7 @@ const sendAnywhere = defineTool({
 });
 
 @Injectable()
-@OffersTools()
+@OffersTools('built-in')
 export class MessageTool implements ToolSource {
   constructor(
     private readonly client: LaneClient,

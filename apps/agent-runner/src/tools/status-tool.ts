@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { defineTool, type Tool } from '@turnlane/agent';
 import { contextTokens, reportedWindow, windowFor } from '@turnlane/rules';
 import { z } from 'zod';
-import type { RunContext } from '../run-context.js';
+import type { RunContext } from '../core/run-context.js';
 import type { ToolSource } from './tool-source.js';
 import { OffersTools } from './toolbox.js';
 
@@ -14,7 +14,7 @@ const sessionStatus = defineTool({
 });
 
 @Injectable()
-@OffersTools()
+@OffersTools('built-in')
 export class StatusTool implements ToolSource {
   toolsFor(context: RunContext): Tool[] {
     return [sessionStatus(() => ({ content: describeSession(context) }))];

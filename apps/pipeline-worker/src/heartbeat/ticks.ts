@@ -12,7 +12,7 @@ import {
   isWithinActiveHours,
 } from '@turnlane/rules';
 import { DecisionLog, LiveSettings, WorkspaceCache } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { Heartbeats, SessionControls } from '@turnlane/store';
 
 /** A turn needs a conversation. In this one, nobody is waiting for anything. */
 const NOWHERE: Route = { channel: 'webchat', accountId: 'default', chatType: 'direct', conversationId: 'heartbeat' };
@@ -23,7 +23,8 @@ export class Ticks {
   constructor(
     private readonly settings: LiveSettings,
     private readonly workspaces: WorkspaceCache,
-    private readonly store: Store,
+    private readonly heartbeats: Heartbeats,
+    private readonly sessionControls: SessionControls,
     private readonly lanes: Lanes,
     private readonly client: LaneClient,
     private readonly decisions: DecisionLog,
@@ -34,7 +35,7 @@ export class Ticks {
     if (!agent) return;
     const id = `heartbeat:${tickId}`;
     const sessionKey = heartbeatSessions(agent).runsIn;
-    const [state, files] = await Promise.all([this.store.heartbeats.of(agent.id), this.workspaces.filesOf(agent.id)]);
+    const [state, files] = await Promise.all([this.heartbeats.of(agent.id), this.workspaces.filesOf(agent.id)]);
     if (state.lastTickId === id) return;
 
     const file = files.get(HEARTBEAT_FILE);
@@ -50,11 +51,11 @@ export class Ticks {
 
     const payload = await this.#turnOf(agent, id, state.notes);
     await inSpan('heartbeat', { root: true }, () => this.client.append(SESSION, sessionKey, { id, payload }));
-    await this.store.heartbeats.recordStart(agent.id, id, state.notes.length);
+    await this.heartbeats.recordStart(agent.id, id, state.notes.length);
   }
 
   async #turnOf(agent: AgentSettings, id: string, notes: readonly string[]): Promise<Turn> {
-    const lastRoute = await this.store.sessionControls.lastRoute(heartbeatSessions(agent).home);
+    const lastRoute = await this.sessionControls.lastRoute(heartbeatSessions(agent).home);
     const route = heartbeatRoute(agent, lastRoute, this.settings.current, opensDirectChats);
     const metadata = { hasRoute: String(route !== undefined) };
     const { channel, accountId, ...chat } = route ?? NOWHERE;
@@ -72,6 +73,6 @@ export class Ticks {
 
   async #skip(agent: AgentSettings, id: string, reason: Reason): Promise<void> {
     await this.decisions.record({ entryId: id, messageId: id, sessionKey: heartbeatSessions(agent).runsIn }, reason);
-    await this.store.heartbeats.recordOutcome(agent.id, id, reason);
+    await this.heartbeats.recordOutcome(agent.id, id, reason);
   }
 }

@@ -12,10 +12,6 @@ export function childIdentity(
   return { key: `agent:${agentId}:${kind}:${uuid}`, id: uuid.slice(0, ID_LENGTH), kind, agentId };
 }
 
-export function isAcpKey(sessionKey: string): boolean {
-  return /^agent:[^:]+:acp:[^:]+$/.test(sessionKey);
-}
-
 /** One short line, without the characters that Postgres refuses in text. */
 export function labelOf(text: string): string {
   return clip(neutralName(text.toWellFormed().replace(/\p{Cc}/gu, ' ')), MAX_LABEL_LENGTH);

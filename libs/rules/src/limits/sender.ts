@@ -1,7 +1,8 @@
 import type { Turn } from '@turnlane/contracts';
 import { qualifiedId } from '../access.js';
+import { traitsOf } from '../turn-kinds.js';
 
 /** Whose limits a turn counts against. A subagent's work counts against whoever asked for it. */
-export function limitedSenderOf({ isOwner, internal, message }: Turn): string | undefined {
-  return isOwner || internal === 'heartbeat' ? undefined : qualifiedId(message);
+export function limitedSenderOf(turn: Turn): string | undefined {
+  return turn.isOwner || !traitsOf(turn).actsForSender ? undefined : qualifiedId(turn.message);
 }

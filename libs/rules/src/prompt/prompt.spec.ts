@@ -3,7 +3,7 @@ import { sampleMessage, sampleSettings } from '@turnlane/testing';
 import * as fc from 'fast-check';
 import { addDropped } from './dropped.js';
 import { describeTurn } from './envelope.js';
-import { promptFiles, systemPrompt } from './system-prompt.js';
+import { promptFileNames, promptFiles, systemPrompt } from './system-prompt.js';
 
 const { timestamp } = sampleMessage();
 const inGroup = { chatType: 'group', conversationName: 'Tea club' };
@@ -103,20 +103,25 @@ describe('the envelope', () => {
 describe('the system prompt', () => {
   const names = ['USER.md', 'TOOLS.md', 'IDENTITY.md', 'SOUL.md', 'AGENTS.md', 'NOTES.md'];
   const workspace = (length) => new Map(names.map((name) => [name, 'x'.repeat(length)]));
+  const namesFor = (isOwner) => promptFileNames({ isOwner, message: sampleMessage() });
 
   it("has USER.md only in an owner's direct chat", () => {
-    expect(promptFiles(workspace(1), false).map(({ name }) => name)).toEqual([
+    expect(promptFiles(workspace(1), namesFor(false)).map(({ name }) => name)).toEqual([
       'AGENTS.md',
       'SOUL.md',
       'IDENTITY.md',
       'TOOLS.md',
     ]);
-    expect(promptFiles(workspace(1), true).at(-1).name).toBe('USER.md');
+    expect(promptFiles(workspace(1), namesFor(true)).at(-1).name).toBe('USER.md');
   });
 
   it('has 20,000 characters of a file at most, and 60,000 of all', () => {
-    expect(promptFiles(workspace(25_000), true).map(({ text }) => text.length)).toEqual([20_000, 20_000, 20_000]);
-    expect(promptFiles(workspace(18_000), true).map(({ text }) => text.length)).toEqual([18_000, 18_000, 18_000, 6000]);
+    expect(promptFiles(workspace(25_000), namesFor(true)).map(({ text }) => text.length)).toEqual([
+      20_000, 20_000, 20_000,
+    ]);
+    expect(promptFiles(workspace(18_000), namesFor(true)).map(({ text }) => text.length)).toEqual([
+      18_000, 18_000, 18_000, 6000,
+    ]);
   });
 
   it.each([true, false])('mentions NO_REPLY only if silence is allowed (%s)', (maySayNothing) => {

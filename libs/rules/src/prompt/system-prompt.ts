@@ -2,7 +2,6 @@ import type { AgentSettings, Config, SessionOverrides, Turn } from '@turnlane/co
 import { maySayNothing, repliesByToolOnly } from '../silence.js';
 import type { Skill } from '../skills.js';
 import { isToolAllowed } from '../tool-policy.js';
-import { HEARTBEAT_FILE } from '../heartbeat.js';
 import { clip } from './untrusted.js';
 
 const MAX_FILE_LENGTH = 20_000;
@@ -34,15 +33,15 @@ export interface SystemSetting {
   readonly skills: readonly Skill[];
 }
 
-/** The workspace files that go into the prompt, in order and cut to size. `USER.md` is for an owner's own chat alone. */
-export function promptFiles(
-  workspace: ReadonlyMap<string, string>,
-  isOwnersDirectChat: boolean,
-  heartbeat?: Pick<AgentSettings['heartbeat'], 'lightContext'>,
-): WorkspaceFile[] {
-  const usual = heartbeat?.lightContext ? [] : [...SHARED_FILES, ...(isOwnersDirectChat ? ['USER.md'] : [])];
+/** The workspace files that go into a turn's prompt, in order. `USER.md` is for an owner's own chat alone. */
+export function promptFileNames({ isOwner, message }: Pick<Turn, 'isOwner' | 'message'>): readonly string[] {
+  return isOwner && message.chatType === 'direct' ? [...SHARED_FILES, 'USER.md'] : SHARED_FILES;
+}
+
+/** Those of the named files that exist, cut to size. */
+export function promptFiles(workspace: ReadonlyMap<string, string>, names: readonly string[]): WorkspaceFile[] {
   let room = MAX_FILES_LENGTH;
-  return [...(heartbeat ? [HEARTBEAT_FILE] : []), ...usual].flatMap((name) => {
+  return names.flatMap((name) => {
     const text = clip(workspace.get(name)?.trim() ?? '', Math.min(MAX_FILE_LENGTH, room));
     room -= text.length;
     return text ? [{ name, text }] : [];

@@ -4,7 +4,7 @@ import { type Child, conversationKey, SESSION, UserError } from '@turnlane/contr
 import { Lanes } from '@turnlane/lanes';
 import { childIdentity, childName, describeChild, labelOf, originOf, splitFirstWord, takeFlags } from '@turnlane/rules';
 import { Subagents } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { Children, FocusBindings } from '@turnlane/store';
 import { type Call, type Effect, type Outcome, usageError } from '../call.js';
 import { describeOptions, directory, OPTION_ACTIONS } from './acp-options.js';
 import { bindHere, FocusCommands } from './focus.js';
@@ -24,7 +24,8 @@ const INSTALL = `1. Install a program that speaks the Agent Client Protocol on e
 @Injectable()
 export class AcpCommand {
   constructor(
-    private readonly store: Store,
+    private readonly children: Children,
+    private readonly focusBindings: FocusBindings,
     private readonly lanes: Lanes,
     private readonly subagents: Subagents,
     private readonly focus: FocusCommands,
@@ -88,7 +89,7 @@ export class AcpCommand {
   }
 
   async #list(): Promise<string> {
-    const open = await this.store.children.running('acp');
+    const open = await this.children.running('acp');
     return open.map((child) => describeChild(child, Date.now())).join('\n') || 'No ACP session is open.';
   }
 
@@ -116,7 +117,7 @@ export class AcpCommand {
   }
 
   async #target(call: Call, given: string | undefined): Promise<Child> {
-    const name = given ?? (await this.store.focusBindings.find(conversationKey(call.message)))?.sessionKey;
+    const name = given ?? (await this.focusBindings.find(conversationKey(call.message)))?.sessionKey;
     if (name === undefined) throw new UserError('No session is bound here. Name one with --session <key|id|label>.');
     const child = await this.focus.target(call, name);
     if (child.kind !== 'acp') throw new UserError(`${childName(child)} is a subagent, not an ACP session.`);

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type AccountSettings, UserError } from '@turnlane/contracts';
 import { type AllowlistEdit, configuredSenders, isListed, qualifiedId, readAllowlistEdit } from '@turnlane/rules';
 import { type Account, ChannelAccounts, LiveSettings } from '@turnlane/runtime';
-import { type Grant, Store } from '@turnlane/store';
+import { type Grant, Grants } from '@turnlane/store';
 import { type Call, type Effect, type Outcome, usageError } from '../call.js';
 
 const MAX_LISTED = 100;
@@ -10,7 +10,7 @@ const MAX_LISTED = 100;
 @Injectable()
 export class AllowlistCommand {
   constructor(
-    private readonly store: Store,
+    private readonly grants: Grants,
     private readonly settings: LiveSettings,
     private readonly accounts: ChannelAccounts,
   ) {}
@@ -38,7 +38,7 @@ export class AllowlistCommand {
   async #describe(account: AccountSettings): Promise<string> {
     const { channel, accountId, dmPolicy, groupPolicy, groups } = account;
     const sendersOf = async (scope: Grant['scope']): Promise<string[]> => {
-      const { senderIds, count } = await this.store.grants.list({ channel, accountId, scope }, MAX_LISTED);
+      const { senderIds, count } = await this.grants.list({ channel, accountId, scope }, MAX_LISTED);
       const more = count > senderIds.length ? ` and ${count - senderIds.length} more` : '';
       return [
         `- configured: ${listOf(configuredSenders(account, scope))}`,

@@ -4,6 +4,7 @@ import {
   CHARS_PER_TOKEN,
   contextView,
   messagesOf,
+  promptFileNames,
   promptFiles,
   promptSkills,
   systemPrompt,
@@ -11,7 +12,7 @@ import {
   type WorkspaceFile,
 } from '@turnlane/rules';
 import { Skills, WorkspaceCache } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { Sessions } from '@turnlane/store';
 import { type Call, usageError } from '../call.js';
 
 interface Size {
@@ -24,7 +25,7 @@ interface Size {
 @Injectable()
 export class ContextCommand {
   constructor(
-    private readonly store: Store,
+    private readonly sessions: Sessions,
     private readonly workspaces: WorkspaceCache,
     private readonly skills: Skills,
   ) {}
@@ -41,12 +42,12 @@ export class ContextCommand {
   }
 
   async #instructions(call: Call): Promise<Size[]> {
-    const { agent, message, isOwner, account } = call;
+    const { agent, account } = call;
     const { config } = call.settings;
     const stored = await this.workspaces.filesOf(agent.id);
-    const files = promptFiles(stored, isOwner && message.chatType === 'direct');
+    const files = promptFiles(stored, promptFileNames(call));
     const skills = await this.skills.of(stored, config);
-    const session = await this.store.sessions.find(call.sessionKey);
+    const session = await this.sessions.find(call.sessionKey);
     const whole = systemPrompt({
       agent,
       config,
@@ -61,8 +62,8 @@ export class ContextCommand {
   }
 
   async #session({ sessionKey }: Call): Promise<Size[]> {
-    const session = await this.store.sessions.find(sessionKey);
-    const steps = session ? await this.store.sessions.steps({ session, first: session.contextStart }) : [];
+    const session = await this.sessions.find(sessionKey);
+    const steps = session ? await this.sessions.steps({ session, first: session.contextStart }) : [];
     const messages = messagesOf(contextView(steps, session?.contextStart ?? 0));
     const byRole = [...Map.groupBy(messages, ({ role }) => role)];
     const tools = toolSizesIn(steps).map(([name, characters]) => sizeOf(name, characters));

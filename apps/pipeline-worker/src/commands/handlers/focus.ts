@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Child, conversationKey, parseDuration, UserError } from '@turnlane/contracts';
 import { childName, describeChild, describeExpiry, namesChild, wordsOf } from '@turnlane/rules';
-import { type Records, Store } from '@turnlane/store';
+import { Children, FocusBindings, type Records } from '@turnlane/store';
 import { type Call, type Effect, type Outcome, usageError } from '../call.js';
 
 const HOUR_MS = 3_600_000;
@@ -14,7 +14,10 @@ const LIMITS = new Map([
 /** The commands that bind a conversation to a subagent or an ACP session. */
 @Injectable()
 export class FocusCommands {
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly focusBindings: FocusBindings,
+    private readonly children: Children,
+  ) {}
 
   async focus(call: Call): Promise<Effect> {
     if (call.args === '') throw usageError(call);
@@ -24,7 +27,7 @@ export class FocusCommands {
 
   async unfocus({ message }: Call): Promise<Outcome> {
     const conversation = conversationKey(message);
-    if (!(await this.store.focusBindings.find(conversation))) return NOT_BOUND;
+    if (!(await this.focusBindings.find(conversation))) return NOT_BOUND;
     return async ({ focusBindings }) => {
       await focusBindings.unbind(conversation);
       return { reply: "Your messages here go to this conversation's own session again." };
@@ -37,7 +40,7 @@ export class FocusCommands {
       if (!call.isOwner) throw new UserError('Only an owner may unbind a conversation.');
       return this.unfocus(call);
     }
-    const binding = await this.store.focusBindings.find(conversationKey(call.message));
+    const binding = await this.focusBindings.find(conversationKey(call.message));
     const limit = action === undefined ? undefined : LIMITS.get(action);
     if ((action !== undefined && !limit) || extra.length > 0) throw usageError(call);
     if (!binding) return NOT_BOUND;
@@ -52,8 +55,8 @@ export class FocusCommands {
   }
 
   async agents({ sessionKey, message }: Call): Promise<string> {
-    const children = await this.store.children.of(sessionKey);
-    const bindings = await this.store.focusBindings.to(children.map(({ key }) => key));
+    const children = await this.children.of(sessionKey);
+    const bindings = await this.focusBindings.to(children.map(({ key }) => key));
     const lines = children.map((child) => {
       const places = bindings
         .filter((binding) => binding.sessionKey === child.key)
@@ -65,8 +68,8 @@ export class FocusCommands {
 
   /** For owners, so it looks beyond the session: a thread can be bound to what its channel started. */
   async target({ sessionKey }: Call, name: string): Promise<Child> {
-    const numbered = (await this.store.children.of(sessionKey)).filter((child) => namesChild(name, child));
-    const named = numbered.length > 0 ? numbered : await this.store.children.named(name.replaceAll('\0', ''));
+    const numbered = (await this.children.of(sessionKey)).filter((child) => namesChild(name, child));
+    const named = numbered.length > 0 ? numbered : await this.children.named(name.replaceAll('\0', ''));
     const [child, ...others] = named.filter(isOpen);
     if (!child) throw new UserError('No open session has that key, id or label. See /agents.');
     if (others.length > 0)

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type SessionOverrides, UserError } from '@turnlane/contracts';
 import { applyChange, describeCost, describeTokens, modelOf, readLeadingOptions, totalOfSums } from '@turnlane/rules';
-import { Store } from '@turnlane/store';
+import { Sessions, Usage } from '@turnlane/store';
 import type { Call, Outcome } from '../call.js';
 import { whyNotThinking } from '../thinking-level.js';
 import { models } from './models.js';
@@ -10,11 +10,14 @@ import { settingLines } from './setting-lines.js';
 /** The commands that show or change a session's settings. */
 @Injectable()
 export class OptionCommands {
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly spending: Usage,
+  ) {}
 
   /** With no arguments, shows `setting`. */
   async showOrSet(call: Call, setting: keyof SessionOverrides): Promise<Outcome> {
-    const session = await this.store.sessions.find(call.sessionKey);
+    const session = await this.sessions.find(call.sessionKey);
     if (call.args === '') return settingLines(call, session)[setting];
 
     const { change, problem } = readLeadingOptions(call.command, call.args, call);
@@ -36,7 +39,7 @@ export class OptionCommands {
     if (keyword === 'list') return models({ ...call, args: '' });
     if (keyword !== 'status') return this.showOrSet(call, 'model');
 
-    const session = await this.store.sessions.find(call.sessionKey);
+    const session = await this.sessions.find(call.sessionKey);
     const { ref, provider, api } = modelOf(session?.overrides ?? {}, call);
     const { primary, fallbacks } = call.agent.model;
     return [
@@ -49,8 +52,8 @@ export class OptionCommands {
 
   async usage(call: Call): Promise<Outcome> {
     if (call.args.toLowerCase() !== 'cost') return this.showOrSet(call, 'usage');
-    const session = await this.store.sessions.find(call.sessionKey);
-    const sums = session ? await this.store.usage.sinceReset(session) : [];
+    const session = await this.sessions.find(call.sessionKey);
+    const sums = session ? await this.spending.sinceReset(session) : [];
     const totals = totalOfSums(sums, (ref) => call.settings.model(ref));
     return `Since the last reset: ${describeTokens(totals)}, ${describeCost(totals)}.`;
   }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { modelOf, roughDuration, windowFor } from '@turnlane/rules';
-import { Store } from '@turnlane/store';
+import { SessionControls } from '@turnlane/store';
 import { Activities } from '../activities.js';
 import type { Call } from '../call.js';
 import { settingLines } from './setting-lines.js';
@@ -8,13 +8,13 @@ import { settingLines } from './setting-lines.js';
 @Injectable()
 export class StatusCommand {
   constructor(
-    private readonly store: Store,
+    private readonly sessionControls: SessionControls,
     private readonly activities: Activities,
   ) {}
 
   async run(call: Call): Promise<string> {
     const { session, runAgeMs, waiting } = await this.activities.of(call);
-    const { tokens: used, call: last } = session ? await this.store.sessionControls.context(session) : { tokens: 0 };
+    const { tokens: used, call: last } = session ? await this.sessionControls.context(session) : { tokens: 0 };
     const model = modelOf(session?.overrides ?? {}, call);
     const contextWindow = windowFor(call.agent, model, last?.model === model.ref ? last.contextWindow : undefined);
     return [

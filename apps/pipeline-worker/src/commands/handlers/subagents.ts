@@ -12,7 +12,7 @@ import {
   steeringTurn,
 } from '@turnlane/rules';
 import { Subagents } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { Children, Sessions } from '@turnlane/store';
 import { type Call, type Effect, type Outcome, type Result, usageError } from '../call.js';
 
 const LOG_LENGTH = { usual: 20, most: 100 };
@@ -22,7 +22,8 @@ const MAX_LOG_LINE_LENGTH = 500;
 @Injectable()
 export class SubagentCommands {
   constructor(
-    private readonly store: Store,
+    private readonly children: Children,
+    private readonly sessions: Sessions,
     private readonly subagents: Subagents,
   ) {}
 
@@ -71,7 +72,7 @@ export class SubagentCommands {
   async steer(call: Call): Promise<Outcome> {
     if (call.args === '') throw usageError(call);
     const [word, text] = splitFirstWord(call.args);
-    const running = await this.store.children.running('subagent', call.sessionKey);
+    const running = await this.children.running('subagent', call.sessionKey);
     const child = running.find((each) => namesChild(word, each));
     if (!child) return { turn: { text: call.args, overrides: { queueMode: 'steer' } } };
     if (text === '') throw usageError(call);
@@ -92,13 +93,13 @@ export class SubagentCommands {
     const child = await this.#named(call, call.args);
     const { key, agentId, options } = child;
     const agent = call.settings.agent(agentId) ?? call.agent;
-    const session = await this.store.sessions.find(key);
+    const session = await this.sessions.find(key);
     return [
       describeChild(child, Date.now()),
       `Session: ${key}`,
       `Model: ${modelOf(session?.overrides ?? {}, { ...call, agent }).ref}`,
       `Time limit: ${options.timeoutSeconds ? `${options.timeoutSeconds} s` : 'none'}`,
-      `Its own subagents running: ${(await this.store.children.running('subagent', key)).length}`,
+      `Its own subagents running: ${(await this.children.running('subagent', key)).length}`,
     ].join('\n');
   }
 
@@ -107,10 +108,8 @@ export class SubagentCommands {
     const limit = Number(given || LOG_LENGTH.usual);
     if (!Number.isInteger(limit) || limit < 1 || limit > LOG_LENGTH.most)
       throw new UserError(`The limit is a number of messages, from 1 to ${LOG_LENGTH.most}.`);
-    const session = await this.store.sessions.find((await this.#named(call, name)).key);
-    const steps = session
-      ? await this.store.sessions.steps({ session, first: Math.max(0, session.length - limit) })
-      : [];
+    const session = await this.sessions.find((await this.#named(call, name)).key);
+    const steps = session ? await this.sessions.steps({ session, first: Math.max(0, session.length - limit) }) : [];
     const lines = steps
       .flatMap(({ messages }) => messages)
       .slice(-limit)
@@ -129,7 +128,7 @@ export class SubagentCommands {
     const [agentId, task] = splitFirstWord(call.args);
     if (!isOwner) throw new UserError('Only an owner may start a subagent.');
     if (task === '') throw usageError(call);
-    const overrides = (await this.store.sessions.find(sessionKey))?.overrides ?? {};
+    const overrides = (await this.sessions.find(sessionKey))?.overrides ?? {};
     const turn = { agentId: call.agentId, message, isOwner };
     return async (records) => {
       const spawner = { cause: id, lineage: [sessionKey], turn, overrides, settings };
@@ -146,6 +145,6 @@ export class SubagentCommands {
   }
 
   async #of(sessionKey: string): Promise<Child[]> {
-    return (await this.store.children.of(sessionKey)).filter(({ kind }) => kind === 'subagent');
+    return (await this.children.of(sessionKey)).filter(({ kind }) => kind === 'subagent');
   }
 }
