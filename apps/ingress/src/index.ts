@@ -1,2 +1,1 @@
 export { IngressModule } from './ingress.module.js';
-export { OperatorModule } from './operator/operator.module.js';

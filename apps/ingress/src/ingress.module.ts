@@ -1,8 +1,8 @@
 import { Module } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
+import { Intake } from '@turnlane/runtime';
 import { ApplicationController } from './http/application.controller.js';
 import { ReplyEvents } from './http/reply-events.js';
-import { Intake } from './intake.js';
 import { OversizedWebhooks } from './oversized-webhooks.js';
 import { Receivers } from './receivers.js';
 import { WebhookController } from './webhook.controller.js';

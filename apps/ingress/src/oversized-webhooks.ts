@@ -3,9 +3,8 @@ import { finished } from 'node:stream/promises';
 import { type ArgumentsHost, Catch, HttpException, HttpStatus } from '@nestjs/common';
 import { BaseExceptionFilter } from '@nestjs/core';
 import type { WebhookReceiver } from '@turnlane/contracts';
-import { ChannelAccounts, MAX_BODY_BYTES } from '@turnlane/runtime';
+import { ChannelAccounts, Intake, MAX_BODY_BYTES } from '@turnlane/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Intake } from './intake.js';
 
 type Request = FastifyRequest<{ Params: { channel?: string; accountId?: string } }>;
 

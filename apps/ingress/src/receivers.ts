@@ -8,8 +8,15 @@ import {
   OutageError,
 } from '@turnlane/contracts';
 import { Leases, pause } from '@turnlane/lanes';
-import { type Account, ChannelAccounts, ChannelActivity, LiveSettings, Logger, Plugins } from '@turnlane/runtime';
-import { Intake } from './intake.js';
+import {
+  type Account,
+  ChannelAccounts,
+  ChannelActivity,
+  Intake,
+  LiveSettings,
+  Logger,
+  Plugins,
+} from '@turnlane/runtime';
 
 const FIRST_PAUSE_MS = 500;
 const MAX_PAUSE_MS = 30_000;

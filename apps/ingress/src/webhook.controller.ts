@@ -10,9 +10,8 @@ import {
   UnauthorizedException,
 } from '@nestjs/common';
 import type { ChannelEvent, RawWebhook, WebhookReceiver } from '@turnlane/contracts';
-import { type Account, ChannelAccounts, Logger } from '@turnlane/runtime';
+import { type Account, ChannelAccounts, Intake, Logger } from '@turnlane/runtime';
 import type { FastifyRequest } from 'fastify';
-import { Intake } from './intake.js';
 
 type WebhookRequest = FastifyRequest<{
   Params: { channel: string; accountId: string };

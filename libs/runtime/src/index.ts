@@ -7,6 +7,7 @@ export { LiveSettings } from './config/live-settings.js';
 export { DecisionLog, type Subject, subjectOf } from './decision-log.js';
 export { MAX_BODY_BYTES } from './http-app.js';
 export { type DraftDelta, DraftFeeds, draftNameOf, WATCH_LASTS_MS } from './draft-feeds.js';
+export { Intake } from './intake/intake.js';
 export { Logger } from './logger.js';
 export { measure } from './metrics/measure.js';
 export { Metrics } from './metrics/metrics.js';

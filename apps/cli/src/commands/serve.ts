@@ -29,7 +29,7 @@ async function runServices(asked: string[]): Promise<void> {
     import('@turnlane/runtime'),
     ...names.map((name) => SERVICES[name]!()),
   ]);
-  const loadOperatorApi = async (): Promise<Type> => (await import('@turnlane/ingress')).OperatorModule;
+  const loadOperatorApi = async (): Promise<Type> => (await import('@turnlane/operator-api')).OperatorModule;
 
   // A supervisor's death ends the channel to it, and must not leave this process behind.
   const stopAsked = new Promise((resolve) =>

@@ -18,10 +18,9 @@ import {
   UserError,
   type WebhookReceiver,
 } from '@turnlane/contracts';
-import { ChannelAccounts, OnSignal, replyStreamOf } from '@turnlane/runtime';
+import { ChannelAccounts, Intake, OnSignal, replyStreamOf } from '@turnlane/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z, type ZodType } from 'zod';
-import { Intake } from '../intake.js';
 import { ReplyEvents } from './reply-events.js';
 
 type ApplicationRequest = FastifyRequest<{ Querystring: { conversation?: string }; Body: Buffer | undefined }>;

@@ -1,0 +1,39 @@
+import { Body, Controller, Get, NotFoundException, Param, Post } from '@nestjs/common';
+import { type Approval, approvalSchema, verdictSchema } from '@turnlane/contracts/operator';
+import { Signals } from '@turnlane/runtime';
+import { Store } from '@turnlane/store';
+import { z } from 'zod';
+import { parsed } from '../http/parsed.js';
+import { Returns } from '../http/returns.js';
+
+type Decided = z.infer<typeof verdictSchema>;
+
+@Controller('api/approvals')
+export class ApprovalsController {
+  constructor(
+    private readonly store: Store,
+    private readonly signals: Signals,
+  ) {}
+
+  @Get()
+  @Returns({ summary: 'List the questions on which runs wait', schema: approvalSchema.array() })
+  async list(): Promise<Approval[]> {
+    const waiting = await this.store.approvals.waiting();
+    return waiting.map(({ code, sessionKey, title, text, expiresAt }) => {
+      return { code, sessionKey, title, text, expiresAt: expiresAt.toISOString() };
+    });
+  }
+
+  @Post(':code')
+  @Returns({ summary: 'Answer one. The first answer stands', schema: verdictSchema })
+  async decide(
+    @Param('code', parsed(z.string().regex(/^\w+$/, 'must be letters and digits').toLowerCase())) code: string,
+    @Body(parsed(verdictSchema)) { verdict }: Decided,
+  ): Promise<Decided> {
+    const { approvals } = this.store;
+    if (!(await approvals.settle(code, verdict)))
+      throw new NotFoundException(`Approval ${code} is not waiting: ${(await approvals.stateOf(code)) ?? 'unknown'}.`);
+    await this.signals.send('owner-answered', true);
+    return { verdict };
+  }
+}
