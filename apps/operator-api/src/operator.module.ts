@@ -14,6 +14,7 @@ import { EventStreams } from './http/event-streams.js';
 import { TokenGuard } from './http/token.guard.js';
 import { OpenApiController } from './openapi/openapi.controller.js';
 import { QueueBoardController, QueueBoardPassController } from './queue-board/queue-board.controller.js';
+import { REPOSITORIES } from './repositories.js';
 import { ApprovalsController } from './reviews/approvals.controller.js';
 import { PairingsController } from './reviews/pairings.controller.js';
 import { SessionEraser } from './sessions/session-eraser.js';
@@ -23,6 +24,7 @@ import { ChannelsController } from './status/channels.controller.js';
 import { History } from './status/history.js';
 import { MetricsController } from './status/metrics.controller.js';
 import { StatusController } from './status/status.controller.js';
+import { SessionFamily } from './subagents/session-family.js';
 import { TakeoversController } from './takeover/takeovers.controller.js';
 import { UsageController } from './usage/usage.controller.js';
 
@@ -52,12 +54,14 @@ import { UsageController } from './usage/usage.controller.js';
     WorkspaceController,
   ],
   providers: [
+    ...REPOSITORIES,
     EventStreams,
     HeartbeatSchedules,
     History,
     Intake,
     Metrics,
     SessionEraser,
+    SessionFamily,
     SessionReader,
     { provide: APP_GUARD, useClass: TokenGuard },
   ],

@@ -2,10 +2,10 @@ import { Body, Controller, Delete, Get, NotFoundException, Param, Put } from '@n
 import { fileEntrySchema, fileNameSchema, fileSchema } from '@turnlane/contracts/operator';
 import { workspaceNameSchema, workspaceTextSchema } from '@turnlane/rules';
 import { LiveSettings } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
 import { z } from 'zod';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
+import { Workspaces } from '../repositories.js';
 import { agentIdOf, AgentQuery } from './agent-of.js';
 
 const Name = (): ParameterDecorator => Param('name', parsed(workspaceNameSchema));
@@ -13,20 +13,20 @@ const Name = (): ParameterDecorator => Param('name', parsed(workspaceNameSchema)
 @Controller('api/workspace')
 export class WorkspaceController {
   constructor(
-    private readonly store: Store,
+    private readonly workspaces: Workspaces,
     private readonly settings: LiveSettings,
   ) {}
 
   @Get()
   @Returns({ summary: "List an agent's files", schema: fileEntrySchema.array() })
   async list(@AgentQuery() agent?: string): Promise<{ name: string; length: number }[]> {
-    return [...(await this.store.workspaces.files(this.#idOf(agent)))].map(([name, { length }]) => ({ name, length }));
+    return [...(await this.workspaces.files(this.#idOf(agent)))].map(([name, { length }]) => ({ name, length }));
   }
 
   @Get(':name')
   @Returns({ summary: 'Read one', schema: fileSchema })
   async get(@Name() name: string, @AgentQuery() agent?: string): Promise<{ name: string; text: string }> {
-    const text = (await this.store.workspaces.files(this.#idOf(agent))).get(name);
+    const text = (await this.workspaces.files(this.#idOf(agent))).get(name);
     if (text === undefined)
       throw new NotFoundException(`The workspace has no ${name}; see \`turnlane workspace list\`.`);
     return { name, text };
@@ -39,7 +39,7 @@ export class WorkspaceController {
     @Body(parsed(z.object({ text: workspaceTextSchema }))) { text }: { text: string },
     @AgentQuery() agent?: string,
   ): Promise<{ name: string }> {
-    await this.store.workspaces.put(this.#idOf(agent), name, text);
+    await this.workspaces.put(this.#idOf(agent), name, text);
     return { name };
   }
 
@@ -47,7 +47,7 @@ export class WorkspaceController {
   @Returns({ summary: 'Remove one', schema: fileNameSchema })
   async remove(@Name() name: string, @AgentQuery() agent?: string): Promise<{ name: string }> {
     await this.get(name, agent);
-    await this.store.workspaces.put(this.#idOf(agent), name, null);
+    await this.workspaces.put(this.#idOf(agent), name, null);
     return { name };
   }
 

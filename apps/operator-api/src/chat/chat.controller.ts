@@ -13,11 +13,11 @@ import {
 } from '@turnlane/contracts/operator';
 import { agentIdIn, destinationOf } from '@turnlane/rules';
 import { type Account, ChannelAccounts, Intake, LiveSettings, ReplyFeeds } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
 import { z } from 'zod';
 import { agentIdOf } from '../agents/agent-of.js';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
+import { Decisions } from '../repositories.js';
 
 const CHANNEL = 'webchat';
 const OPERATOR = 'operator';
@@ -33,7 +33,7 @@ export class ChatController {
     private readonly accounts: ChannelAccounts,
     private readonly feeds: ReplyFeeds,
     private readonly settings: LiveSettings,
-    private readonly store: Store,
+    private readonly decisions: Decisions,
   ) {}
 
   @Get()
@@ -64,7 +64,7 @@ export class ChatController {
     for (let waitedMs = 0; ; waitedMs += POLL_MS) {
       const [parts, decisions] = await Promise.all([
         this.feeds.read(messageId),
-        this.store.decisions.forMessage(CHANNEL, messageId),
+        this.decisions.forMessage(CHANNEL, messageId),
       ]);
       const reasons = decisions
         .filter(({ reason }) => !SIDE_REASONS.includes(reason))

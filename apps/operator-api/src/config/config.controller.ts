@@ -8,17 +8,19 @@ import {
 } from '@turnlane/contracts/operator';
 import { readConfigRequest } from '@turnlane/rules';
 import { editedConfig, LiveSettings, shownValue, Signals } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { Database } from '@turnlane/store';
 import type { z } from 'zod';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
+import { ConfigVersions } from '../repositories.js';
 
 /** What `/config` does, under the same guard. */
 @Controller('api/config')
 export class ConfigController {
   constructor(
     private readonly settings: LiveSettings,
-    private readonly store: Store,
+    private readonly database: Database,
+    private readonly configVersions: ConfigVersions,
     private readonly signals: Signals,
   ) {}
 
@@ -26,7 +28,7 @@ export class ConfigController {
   @Returns({ summary: 'Read the configuration in force', schema: configValueSchema })
   async get(@Query(parsed(configPathSchema)) { path }: { path: string }): Promise<ConfigValue> {
     const keys = keysOf(path);
-    await this.settings.refresh(this.store.database);
+    await this.settings.refresh(this.database);
     const { version, overrides } = this.settings.stored;
     const isOverridden = keys.length > 0 && valueAt(overrides, ...keys) !== undefined;
     return { version, path: formatPath(keys), value: shownValue(this.settings, keys), isOverridden };
@@ -47,7 +49,7 @@ export class ConfigController {
   async #edit(path: string, words: string): Promise<ConfigValue> {
     const request = readConfigRequest(words);
     if (request?.verb !== 'set' && request?.verb !== 'unset') throw new UserError('The path or the value is empty.');
-    await this.store.configVersions.revise('operator', (newest) =>
+    await this.configVersions.revise('operator', (newest) =>
       editedConfig(this.settings, newest, { layer: 'overlay', request, isOperator: true }),
     );
     await this.signals.send('config-changed', true);

@@ -7,10 +7,11 @@ import {
   failedDeliverySchema,
 } from '@turnlane/contracts/operator';
 import { decodeEntry, Lanes } from '@turnlane/lanes';
-import { Store, type StoredDeadLetter } from '@turnlane/store';
+import type { StoredDeadLetter } from '@turnlane/store';
 import { z } from 'zod';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
+import { DeadLetters } from '../repositories.js';
 import { previewOf } from '../sessions/preview.js';
 
 const LIST_LIMIT = 1000;
@@ -21,14 +22,14 @@ const idPipe = parsed(z.coerce.number('must be a number from the list').pipe(z.i
 @Controller('api')
 export class DeadLettersController {
   constructor(
-    private readonly store: Store,
+    private readonly deadLetters: DeadLetters,
     private readonly lanes: Lanes,
   ) {}
 
   @Get('dead-letters')
   @Returns({ summary: `List the newest ${LIST_LIMIT} dead letters`, schema: deadLetterSchema.array() })
   list(): Promise<Omit<StoredDeadLetter, 'entry'>[]> {
-    return this.store.deadLetters.list(LIST_LIMIT);
+    return this.deadLetters.list(LIST_LIMIT);
   }
 
   @Post('dead-letters/:id/retry')
@@ -39,7 +40,7 @@ export class DeadLettersController {
       LANE_KINDS.find(({ name }) => name === letter.lane)!,
       letter,
     );
-    await this.store.deadLetters.remove(id);
+    await this.deadLetters.remove(id);
     return { id };
   }
 
@@ -47,26 +48,26 @@ export class DeadLettersController {
   @Returns({ summary: 'Delete a dead letter', schema: deadLetterIdSchema })
   async drop(@Param('id', idPipe) id: number): Promise<{ id: number }> {
     await this.#find(id);
-    await this.store.deadLetters.remove(id);
+    await this.deadLetters.remove(id);
     return { id };
   }
 
   @Get('deliveries')
   @Returns({ summary: `List the newest ${DELIVERY_LIMIT} replies that failed`, schema: failedDeliverySchema.array() })
   async deliveries(): Promise<FailedDelivery[]> {
-    return (await this.store.deadLetters.inLane(OUTBOUND.name, DELIVERY_LIMIT)).flatMap(asDelivery);
+    return (await this.deadLetters.inLane(OUTBOUND.name, DELIVERY_LIMIT)).flatMap(asDelivery);
   }
 
   @Post('deliveries/:id/retry')
   @Returns({ summary: 'Send what is left of a reply that failed', schema: deadLetterIdSchema })
   async resend(@Param('id', idPipe) id: number): Promise<{ id: number }> {
-    const letter = await this.store.deadLetters.find(id);
+    const letter = await this.deadLetters.find(id);
     if (letter?.lane === OUTBOUND.name) return this.retry(id);
     throw new NotFoundException(`There is no failed delivery ${id}; see \`turnlane deliveries list\`.`);
   }
 
   async #find(id: number): Promise<StoredDeadLetter> {
-    const letter = await this.store.deadLetters.find(id);
+    const letter = await this.deadLetters.find(id);
     if (!letter) throw new NotFoundException(`There is no dead letter ${id}; see \`turnlane dead-letters list\`.`);
     return letter;
   }

@@ -10,12 +10,13 @@ import {
 } from '@turnlane/contracts/operator';
 import { Lanes } from '@turnlane/lanes';
 import { LiveSettings } from '@turnlane/runtime';
-import { Store, type StoredAnswer } from '@turnlane/store';
+import type { StoredAnswer } from '@turnlane/store';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import { EventStreams } from '../http/event-streams.js';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
+import { MessageRecords } from '../repositories.js';
 import { decisionView, readCursor } from './decision-view.js';
 import { explain, type Sighting } from './explanation.js';
 import { findInFlight } from './in-flight.js';
@@ -28,7 +29,7 @@ const CATCH_UP_PAGE = 500;
 @Controller('api')
 export class ExplanationsController {
   constructor(
-    private readonly store: Store,
+    private readonly messageRecords: MessageRecords,
     private readonly lanes: Lanes,
     private readonly streams: EventStreams,
     private readonly settings: LiveSettings,
@@ -42,9 +43,8 @@ export class ExplanationsController {
   async why(
     @Query(parsed(whyQuerySchema)) { q, session, limit }: z.infer<typeof whyQuerySchema>,
   ): Promise<Explanation[]> {
-    const { messageRecords } = this.store;
     const inFlight = (await findInFlight(this.lanes, q)).filter(({ sessionKey }) => !session || sessionKey === session);
-    const { answers, decisions } = await messageRecords.about(await messageRecords.find(q, limit, session));
+    const { answers, decisions } = await this.messageRecords.about(await this.messageRecords.find(q, limit, session));
     const decided = decisions.map((stored) => ({
       ...stored,
       messageId: stored.messageId!,
@@ -73,7 +73,7 @@ export class ExplanationsController {
 
   async #page({ session, message, after, limit }: DecisionsQuery, lagMs: number): Promise<DecisionView[]> {
     const filter = { sessionKey: session, messageId: message, after: after ? readCursor(after) : undefined };
-    return (await this.store.messageRecords.decisions({ ...filter, lagMs, limit })).map(decisionView);
+    return (await this.messageRecords.decisions({ ...filter, lagMs, limit })).map(decisionView);
   }
 }
 

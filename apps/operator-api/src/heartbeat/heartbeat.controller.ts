@@ -2,11 +2,12 @@ import { Body, Controller, Get, Post, Put } from '@nestjs/common';
 import { heartbeatEventSchema, heartbeatSchema } from '@turnlane/contracts/operator';
 import { workspaceTextSchema } from '@turnlane/rules';
 import { HeartbeatSchedules, LiveSettings } from '@turnlane/runtime';
-import { type HeartbeatState, Store } from '@turnlane/store';
+import type { HeartbeatState } from '@turnlane/store';
 import { z } from 'zod';
 import { agentIdOf, AgentQuery } from '../agents/agent-of.js';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
+import { Heartbeats } from '../repositories.js';
 
 const eventSchema = heartbeatEventSchema.extend({
   text: workspaceTextSchema.min(1).max(20_000).optional(),
@@ -15,7 +16,7 @@ const eventSchema = heartbeatEventSchema.extend({
 @Controller('api/heartbeat')
 export class HeartbeatController {
   constructor(
-    private readonly store: Store,
+    private readonly heartbeats: Heartbeats,
     private readonly schedules: HeartbeatSchedules,
     private readonly settings: LiveSettings,
   ) {}
@@ -23,7 +24,7 @@ export class HeartbeatController {
   @Get()
   @Returns({ summary: "The state of an agent's heartbeat", schema: heartbeatSchema })
   state(@AgentQuery() agent?: string): Promise<HeartbeatState> {
-    return this.store.heartbeats.of(agentIdOf(this.settings.current, agent));
+    return this.heartbeats.of(agentIdOf(this.settings.current, agent));
   }
 
   @Put('paused')
@@ -32,7 +33,7 @@ export class HeartbeatController {
     @Body(parsed(z.object({ isPaused: z.boolean() }))) { isPaused }: { isPaused: boolean },
     @AgentQuery() agent?: string,
   ): Promise<HeartbeatState> {
-    await this.store.heartbeats.setPaused(agentIdOf(this.settings.current, agent), isPaused);
+    await this.heartbeats.setPaused(agentIdOf(this.settings.current, agent), isPaused);
     return this.state(agent);
   }
 
@@ -43,7 +44,7 @@ export class HeartbeatController {
     @AgentQuery() agent?: string,
   ): Promise<{ agentId: string }> {
     const agentId = agentIdOf(this.settings.current, agent);
-    if (text !== undefined) await this.store.heartbeats.addNote(agentId, text);
+    if (text !== undefined) await this.heartbeats.addNote(agentId, text);
     if (mode === 'now') await this.schedules.tickNow(agentId);
     return { agentId };
   }

@@ -2,10 +2,11 @@ import { Body, Controller, Get, NotFoundException, Param, Post, Query } from '@n
 import { pairingApprovalSchema, pairingSchema } from '@turnlane/contracts/operator';
 import { qualifiedId } from '@turnlane/rules';
 import { Signals } from '@turnlane/runtime';
-import { type PairingRequest, Store } from '@turnlane/store';
+import { type PairingRequest, Records } from '@turnlane/store';
 import { z } from 'zod';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
+import { Pairings } from '../repositories.js';
 
 const name = z.string().regex(/^[\w-]+$/, 'must be letters and digits');
 const requestSchema = z.object({ channel: name, code: name.toUpperCase() });
@@ -13,14 +14,15 @@ const requestSchema = z.object({ channel: name, code: name.toUpperCase() });
 @Controller('api/pairings')
 export class PairingsController {
   constructor(
-    private readonly store: Store,
+    private readonly pairings: Pairings,
+    private readonly records: Records,
     private readonly signals: Signals,
   ) {}
 
   @Get()
   @Returns({ summary: 'List pairing requests', schema: pairingSchema.array() })
   list(@Query('channel', parsed(name.optional())) channel?: string): Promise<PairingRequest[]> {
-    return this.store.pairings.pending({ channel });
+    return this.pairings.pending({ channel });
   }
 
   @Post(':channel/:code/approve')
@@ -31,7 +33,7 @@ export class PairingsController {
   ): Promise<PairingRequest> {
     const request = await this.#find(where);
     const { channel, accountId, senderId, code } = request;
-    await this.store.transaction(async ({ pairings, grants, configVersions }) => {
+    await this.records.transaction(async ({ pairings, grants, configVersions }) => {
       await pairings.remove(code);
       await grants.add({ channel, accountId, senderId, scope: 'dm' });
       if (owner)
@@ -48,12 +50,12 @@ export class PairingsController {
   @Returns({ summary: 'Turn the sender away', schema: pairingSchema })
   async reject(@Param(parsed(requestSchema)) where: z.infer<typeof requestSchema>): Promise<PairingRequest> {
     const request = await this.#find(where);
-    await this.store.pairings.reject(request.code);
+    await this.pairings.reject(request.code);
     return request;
   }
 
   async #find(where: z.infer<typeof requestSchema>): Promise<PairingRequest> {
-    const [request] = await this.store.pairings.pending(where);
+    const [request] = await this.pairings.pending(where);
     if (request) return request;
     throw new NotFoundException(
       `No request on ${where.channel} has the code ${where.code}. It may have expired; see \`turnlane pairing list\`.`,

@@ -3,7 +3,8 @@ import { Injectable } from '@nestjs/common';
 import { SESSION } from '@turnlane/contracts';
 import { Lanes, peek } from '@turnlane/lanes';
 import { MediaLibrary, Signals } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { Erasure } from '../repositories.js';
+import { SessionFamily } from '../subagents/session-family.js';
 
 const POLL_MS = 100;
 /** A dead runner's lane is taken over within this. */
@@ -14,7 +15,8 @@ const SETTLE_MS = 750;
 @Injectable()
 export class SessionEraser {
   constructor(
-    private readonly store: Store,
+    private readonly erasure: Erasure,
+    private readonly family: SessionFamily,
     private readonly lanes: Lanes,
     private readonly media: MediaLibrary,
     private readonly signals: Signals,
@@ -22,23 +24,19 @@ export class SessionEraser {
 
   /** Erases a session with its subagents and ACP sessions, and resolves to how many steps are gone. */
   async erase(key: string): Promise<number> {
-    const { children, erasure } = this.store;
     const cuts = new Map<string, number>();
     let steps = 0;
-    // Children first, so that none reports to a session that is already erased. Any that began meanwhile follow.
-    for (let keys = [...(await children.keysBelow(key)), key]; keys.length > 0; keys = await children.keysBelow(key)) {
-      for (const member of keys) {
-        const { nowUs } = await this.lanes.extent(SESSION, member);
-        steps += await erasure.erase(member, nowUs);
-        await this.signals.send('session-changed', member);
-        cuts.set(member, nowUs);
-      }
+    for await (const member of this.family.childrenFirst(key)) {
+      const { nowUs } = await this.lanes.extent(SESSION, member);
+      steps += await this.erasure.erase(member, nowUs);
+      await this.signals.send('session-changed', member);
+      cuts.set(member, nowUs);
     }
 
     // The services record a decision for each turn and reply that the erasure stops, and those must go too.
     await Promise.all([...cuts].map(([member, cutAtUs]) => this.#untilStopped(member, cutAtUs)));
     await sleep(SETTLE_MS);
-    for (const member of cuts.keys()) await erasure.eraseRecords(member);
+    for (const member of cuts.keys()) await this.erasure.eraseRecords(member);
     await this.media.deleteExpired();
     return steps;
   }

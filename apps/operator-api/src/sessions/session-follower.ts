@@ -1,8 +1,9 @@
 import type { SessionEvent, Step } from '@turnlane/contracts/operator';
 import { senderLabel } from '@turnlane/rules';
 import { type DraftFeeds, draftNameOf, type Signals, WATCH_LASTS_MS } from '@turnlane/runtime';
-import type { SessionListing, Store, StoredStep } from '@turnlane/store';
+import type { SessionListing, StoredStep } from '@turnlane/store';
 import { ReplyFilter } from '@turnlane/text/streaming';
+import type { SessionDirectory } from '../repositories.js';
 import type { SessionReader } from './session-reader.js';
 
 const PAGE_SIZE = 50;
@@ -11,7 +12,7 @@ const RECENT_STEPS = 10;
 const REVIEW_MS = 1000;
 
 interface Sources {
-  readonly store: Store;
+  readonly sessionDirectory: SessionDirectory;
   readonly reader: SessionReader;
   readonly drafts: DraftFeeds;
   readonly signals: Signals;
@@ -36,7 +37,7 @@ export class SessionFollower {
 
   async poll(): Promise<SessionEvent[]> {
     await this.#announce();
-    const session = await this.sources.store.sessionDirectory.find(this.key);
+    const session = await this.sources.sessionDirectory.find(this.key);
     if (!session) return this.#state(undefined);
 
     const events = [...this.#dropDraft(draftNameOf(session)), ...(await this.#newSteps(session))];
@@ -52,12 +53,12 @@ export class SessionFollower {
   }
 
   async #newSteps(session: SessionListing): Promise<SessionEvent[]> {
-    const { store, reader } = this.sources;
+    const { sessionDirectory, reader } = this.sources;
     const from = Math.min(this.#nextSeq ?? Math.max(0, session.length - PAGE_SIZE), session.length);
     this.#nextSeq = from;
     if (from === session.length) return [];
 
-    const stored = await store.sessionDirectory.steps(session, { from, before: session.length, limit: PAGE_SIZE });
+    const stored = await sessionDirectory.steps(session, { from, before: session.length, limit: PAGE_SIZE });
     this.#nextSeq = stored.length < PAGE_SIZE ? session.length : stored.at(-1)!.seq + 1;
     const steps = await reader.withMarks(session, stored);
     const added = steps.map((sent, index) => ({ stored: stored[index]!, sent }));

@@ -3,8 +3,9 @@ import { SESSION, type TranscriptStep, type Turn } from '@turnlane/contracts';
 import type { Session, Step, TranscriptPage, TranscriptQuery } from '@turnlane/contracts/operator';
 import { type Entry, Lanes, peek } from '@turnlane/lanes';
 import { agentIdIn } from '@turnlane/rules';
-import { type SessionListing, Store, type StoredStep } from '@turnlane/store';
+import type { SessionListing, StoredStep } from '@turnlane/store';
 import { decisionView } from '../explanations/decision-view.js';
+import { MessageRecords, SessionDirectory } from '../repositories.js';
 import { previewOf } from './preview.js';
 import { messageViews, stepView } from './step-view.js';
 
@@ -23,13 +24,14 @@ export interface Work {
 @Injectable()
 export class SessionReader {
   constructor(
-    private readonly store: Store,
+    private readonly sessionDirectory: SessionDirectory,
+    private readonly messageRecords: MessageRecords,
     private readonly lanes: Lanes,
   ) {}
 
   async describe(listings: readonly SessionListing[]): Promise<Session[]> {
     const [lastSteps, work] = await Promise.all([
-      this.store.sessionDirectory.lastSteps(listings, LOOK_BACK),
+      this.sessionDirectory.lastSteps(listings, LOOK_BACK),
       Promise.all(listings.map(({ key, cutAtUs }) => this.workOf(key, cutAtUs))),
     ]);
     return listings.map((listing, index) => sessionView(listing, work[index]!, lastSteps.get(listing.id)));
@@ -44,14 +46,14 @@ export class SessionReader {
 
   async transcript(session: SessionListing, query: TranscriptQuery): Promise<TranscriptPage> {
     const { from, limit } = query;
-    const found = await this.store.sessionDirectory.steps(session, { ...query, limit: limit + 1 });
+    const found = await this.sessionDirectory.steps(session, { ...query, limit: limit + 1 });
     const page = from === undefined ? found.slice(-limit) : found.slice(0, limit);
     return { steps: await this.withMarks(session, page), hasMore: found.length > limit };
   }
 
   async withMarks({ resetAt }: SessionListing, steps: readonly StoredStep[]): Promise<Step[]> {
     const ended = steps.filter(({ body }) => body.ending).map(({ body }) => body.runId);
-    const marks = await this.store.messageRecords.marks(ended);
+    const marks = await this.messageRecords.marks(ended);
     return steps.map((step) => {
       const own = marks.flatMap(({ runId, ...mark }) => (runId === step.body.runId ? decisionView(mark) : []));
       return stepView(step, resetAt, own);

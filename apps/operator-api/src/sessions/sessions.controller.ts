@@ -16,12 +16,13 @@ import {
   transcriptQuerySchema,
 } from '@turnlane/contracts/operator';
 import { DraftFeeds, Signals } from '@turnlane/runtime';
-import { type SessionListing, Store } from '@turnlane/store';
+import type { SessionListing } from '@turnlane/store';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import { EventStreams } from '../http/event-streams.js';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
+import { MessageRecords, SessionDirectory } from '../repositories.js';
 import { SessionEraser } from './session-eraser.js';
 import { SessionFollower } from './session-follower.js';
 import { SessionKey } from './session-key.js';
@@ -34,7 +35,8 @@ type SendDefault = z.infer<typeof sendDefaultSchema>;
 @Controller('api/sessions')
 export class SessionsController {
   constructor(
-    private readonly store: Store,
+    private readonly sessionDirectory: SessionDirectory,
+    private readonly messageRecords: MessageRecords,
     private readonly reader: SessionReader,
     private readonly eraser: SessionEraser,
     private readonly streams: EventStreams,
@@ -47,7 +49,7 @@ export class SessionsController {
   async list(@Query(parsed(sessionsQuerySchema)) { search, cursor, limit }: SessionsQuery): Promise<SessionPage> {
     const [at, id] = cursor?.split('-') ?? [];
     const before = id ? { activeAt: new Date(Number(at)), id } : undefined;
-    const found = await this.store.sessionDirectory.list({ search, before, limit: limit + 1 });
+    const found = await this.sessionDirectory.list({ search, before, limit: limit + 1 });
     const last = found.length > limit ? found[limit - 1] : undefined;
     return {
       sessions: await this.reader.describe(found.slice(0, limit)),
@@ -67,7 +69,7 @@ export class SessionsController {
     @SessionKey() key: string,
     @Query(parsed(transcriptQuerySchema)) query: TranscriptQuery,
   ): Promise<TranscriptPage> {
-    const session = await this.store.sessionDirectory.find(key);
+    const session = await this.sessionDirectory.find(key);
     return session ? this.reader.transcript(session, query) : { steps: [], hasMore: false };
   }
 
@@ -78,8 +80,8 @@ export class SessionsController {
     @Query(parsed(liveQuerySchema)) { after }: { after?: number },
     @Res() reply: FastifyReply,
   ): void {
-    const { store, reader, drafts, signals } = this;
-    const follower = new SessionFollower({ store, reader, drafts, signals }, key, after);
+    const { sessionDirectory, reader, drafts, signals } = this;
+    const follower = new SessionFollower({ sessionDirectory, reader, drafts, signals }, key, after);
     this.streams.send(reply, POLL_MS, () => follower.poll());
   }
 
@@ -90,7 +92,7 @@ export class SessionsController {
     @Body(parsed(sendDefaultSchema)) { sendDefault }: SendDefault,
   ): Promise<SendDefault> {
     await this.#find(key);
-    await this.store.sessionDirectory.setSendDefault(key, sendDefault);
+    await this.sessionDirectory.setSendDefault(key, sendDefault);
     return { sendDefault };
   }
 
@@ -98,13 +100,13 @@ export class SessionsController {
   @Returns({ summary: 'Stop it and its children, and erase all of them but its settings', schema: erasureSchema })
   async erase(@SessionKey() key: string): Promise<z.infer<typeof erasureSchema>> {
     // A group in which the agent has never been asked has pending history and decisions, but no session yet.
-    const decisions = await this.store.messageRecords.decisions({ sessionKey: key, lagMs: 0, limit: 1 });
+    const decisions = await this.messageRecords.decisions({ sessionKey: key, lagMs: 0, limit: 1 });
     if (decisions.length === 0) await this.#find(key);
     return { key, steps: await this.eraser.erase(key) };
   }
 
   async #find(key: string): Promise<SessionListing> {
-    const session = await this.store.sessionDirectory.find(key);
+    const session = await this.sessionDirectory.find(key);
     if (!session) throw new NotFoundException(`There is no session ${key}; see \`turnlane sessions list\`.`);
     return session;
   }

@@ -3,9 +3,9 @@ import { describeError, type InboundMessage } from '@turnlane/contracts';
 import { channelsQuerySchema, type ChannelStatus, channelStatusSchema } from '@turnlane/contracts/operator';
 import { destinationOf } from '@turnlane/rules';
 import { type Account, ChannelAccounts, ChannelActivity, LiveSettings, Logger } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
+import { MovedConversations } from '../repositories.js';
 
 const PROBE_TIMEOUT_MS = 10_000;
 
@@ -17,7 +17,7 @@ export class ChannelsController {
     private readonly accounts: ChannelAccounts,
     private readonly activity: ChannelActivity,
     private readonly settings: LiveSettings,
-    private readonly store: Store,
+    private readonly movedConversations: MovedConversations,
     private readonly log: Logger,
   ) {}
 
@@ -54,7 +54,7 @@ export class ChannelsController {
   /** Where the conversation's next message would go, under the configuration as it is now. */
   async #resolve({ channel }: Account, message: InboundMessage | undefined): Promise<Probe['latest']> {
     if (!message) return null;
-    const formerConversationId = await this.store.movedConversations.formerId(message);
+    const formerConversationId = await this.movedConversations.formerId(message);
     const destination = destinationOf(
       { ...message, formerConversationId },
       this.settings.current,

@@ -3,7 +3,7 @@ import { describeError, LANE_KINDS } from '@turnlane/contracts';
 import type { Sample } from '@turnlane/contracts/operator';
 import { backlogOf, firstSeen, Lanes, rethrowFromRedis } from '@turnlane/lanes';
 import { Chores, Logger } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
+import { Answers } from '../repositories.js';
 
 const KEY = 'tl:history';
 const PERIOD_MS = 10_000;
@@ -16,7 +16,7 @@ const SETTLE_MS = 1000;
 export class History implements OnApplicationBootstrap {
   constructor(
     private readonly lanes: Lanes,
-    private readonly store: Store,
+    private readonly answers: Answers,
     private readonly chores: Chores,
     private readonly log: Logger,
   ) {}
@@ -39,7 +39,7 @@ export class History implements OnApplicationBootstrap {
     const claim = crypto.randomUUID();
     if ((await firstSeen(this.lanes, `sample:${at}`, claim, 2 * PERIOD_MS)) !== claim) return;
 
-    const { count, stages } = await this.store.answers.latency(new Date(at - PERIOD_MS), new Date(at));
+    const { count, stages } = await this.answers.latency(new Date(at - PERIOD_MS), new Date(at));
     const latencies = Object.entries(stages).map(([name, ms]) => [name, ms && { p50: ms[0], p95: ms[1] }] as const);
     const backlogs = LANE_KINDS.map(async (kind) => [kind.name, (await backlogOf(this.lanes, kind)).lanes] as const);
     const sample: Sample = {

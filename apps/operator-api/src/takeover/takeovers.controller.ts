@@ -15,9 +15,9 @@ import {
 import { LaneClient, Lanes, peek } from '@turnlane/lanes';
 import { agentIdIn, namesSession, operatorTurn } from '@turnlane/rules';
 import { LiveSettings, Signals } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
+import { SessionControls, Sessions, Takeovers } from '../repositories.js';
 import { SessionKey } from '../sessions/session-key.js';
 
 const MINUTE_US = 60_000_000;
@@ -27,7 +27,9 @@ const MAX_TURNS_SEARCHED = 20;
 export class TakeoversController {
   constructor(
     private readonly settings: LiveSettings,
-    private readonly store: Store,
+    private readonly takeovers: Takeovers,
+    private readonly sessions: Sessions,
+    private readonly sessionControls: SessionControls,
     private readonly lanes: Lanes,
     private readonly client: LaneClient,
     private readonly signals: Signals,
@@ -36,8 +38,7 @@ export class TakeoversController {
   @Get()
   @Returns({ summary: "List the takeovers, and the agents' requests for one", schema: takeoverListSchema })
   async list(): Promise<TakeoverList> {
-    const { takeovers } = this.store;
-    const [keys, requests] = await Promise.all([takeovers.current(Date.now() * 1000), takeovers.requests()]);
+    const [keys, requests] = await Promise.all([this.takeovers.current(Date.now() * 1000), this.takeovers.requests()]);
     return {
       takeovers: (await Promise.all(keys.map((key) => this.#describe(key)))).filter((found) => found !== undefined),
       requests: requests.map((request) => ({ ...request, requestedAt: request.requestedAt.toISOString() })),
@@ -49,7 +50,7 @@ export class TakeoversController {
   async take(@SessionKey() key: string): Promise<Takeover> {
     if (!(await this.#routeOf(key))) throw new NotFoundException(`Nobody has written to a session "${key}".`);
     const { nowUs } = await this.lanes.extent(SESSION, key);
-    await this.store.takeovers.take(key, nowUs, this.#idleEnd(nowUs));
+    await this.takeovers.take(key, nowUs, this.#idleEnd(nowUs));
     await Promise.all([this.signals.send('session-changed', key), this.lanes.wake(SESSION, key)]);
     return (await this.#describe(key))!;
   }
@@ -61,8 +62,7 @@ export class TakeoversController {
     @Body(parsed(operatorReplySchema)) { text, id = randomUUID() }: OperatorReply,
   ): Promise<Takeover> {
     const { nowUs } = await this.lanes.extent(SESSION, key);
-    const takeover =
-      (await this.store.takeovers.moveEnd(key, nowUs, this.#idleEnd(nowUs))) && (await this.#describe(key));
+    const takeover = (await this.takeovers.moveEnd(key, nowUs, this.#idleEnd(nowUs))) && (await this.#describe(key));
     if (!takeover) throw new ConflictException(`"${key}" is not taken over. Take it over first.`);
     const payload = operatorTurn(agentIdIn(key), takeover.route, id, storable(text), Date.now());
     await this.client.append(SESSION, key, { id, payload });
@@ -73,8 +73,8 @@ export class TakeoversController {
   @Returns({ summary: "Hand a conversation back, or dismiss the agent's request", schema: handBackSchema })
   async handBack(@SessionKey() key: string): Promise<HandBack> {
     const { nowUs } = await this.lanes.extent(SESSION, key);
-    const wasTakenOver = await this.store.takeovers.moveEnd(key, nowUs, nowUs);
-    const wasRequested = await this.store.takeovers.dismiss(key);
+    const wasTakenOver = await this.takeovers.moveEnd(key, nowUs, nowUs);
+    const wasRequested = await this.takeovers.dismiss(key);
     if (!wasTakenOver && !wasRequested) throw new NotFoundException(`"${key}" is neither taken over nor asking to be.`);
     await this.lanes.wake(SESSION, key);
     return { sessionKey: key, wasTakenOver };
@@ -86,7 +86,7 @@ export class TakeoversController {
 
   /** Undefined if the session has been erased since it was taken over. */
   async #describe(sessionKey: string): Promise<Takeover | undefined> {
-    const [session, route] = await Promise.all([this.store.sessions.find(sessionKey), this.#routeOf(sessionKey)]);
+    const [session, route] = await Promise.all([this.sessions.find(sessionKey), this.#routeOf(sessionKey)]);
     if (!session || !route) return undefined;
     const timeOf = (us = 0): string => new Date(us / 1000).toISOString();
     return { sessionKey, route, takenAt: timeOf(session.takenOverAtUs), endsAt: timeOf(session.takenOverUntilUs) };
@@ -96,6 +96,6 @@ export class TakeoversController {
   async #routeOf(key: string): Promise<Route | undefined> {
     const { entries } = await peek(this.lanes, SESSION, key, MAX_TURNS_SEARCHED);
     const waiting = entries.findLast(({ payload }) => !payload.internal && !namesSession(payload.message));
-    return waiting ? routeOf(waiting.payload.message) : this.store.sessionControls.lastRoute(key);
+    return waiting ? routeOf(waiting.payload.message) : this.sessionControls.lastRoute(key);
   }
 }

@@ -12,21 +12,21 @@ import {
 } from '@turnlane/contracts/operator';
 import { addUp, DAY_MS } from '@turnlane/rules';
 import { LiveSettings } from '@turnlane/runtime';
-import { Store } from '@turnlane/store';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
+import { Usage } from '../repositories.js';
 
 @Controller('api/usage')
 export class UsageController {
   constructor(
-    private readonly store: Store,
+    private readonly usage: Usage,
     private readonly settings: LiveSettings,
   ) {}
 
   @Get()
   @Returns({ summary: 'Tokens and cost by day, agent and model', schema: usageRowSchema.array() })
   async byDay(@Query(parsed(usageQuerySchema)) { days }: { days: number }): Promise<UsageRow[]> {
-    const sums = await this.store.usage.byDay(startOf(days));
+    const sums = await this.usage.byDay(startOf(days));
     const groups = Map.groupBy(sums, ({ day, agentId, model }) => `${day} ${agentId} ${model}`);
     return [...groups.values()].map((own) => ({ ...own[0]!, ...this.#figuresOf(own) }));
   }
@@ -37,7 +37,7 @@ export class UsageController {
     schema: topUsageRowSchema.array(),
   })
   async top(@Query(parsed(topUsageQuerySchema)) { by, days, limit }: TopUsageQuery): Promise<TopUsageRow[]> {
-    const sums = await this.store.usage.byLargest(by, startOf(days), limit);
+    const sums = await this.usage.byLargest(by, startOf(days), limit);
     return [...Map.groupBy(sums, ({ name }) => name)].map(([name, own]) => ({ name, ...this.#figuresOf(own) }));
   }
 
