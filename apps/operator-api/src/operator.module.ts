@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { APP_GUARD, DiscoveryModule } from '@nestjs/core';
-import { HeartbeatSchedules, Intake, Metrics } from '@turnlane/runtime';
+import { EventStreams, HeartbeatSchedules, Intake, Metrics } from '@turnlane/runtime';
 import { AgentsController } from './agents/agents.controller.js';
 import { WorkspaceController } from './agents/workspace.controller.js';
 import { ChatController } from './chat/chat.controller.js';
@@ -10,7 +10,7 @@ import { PageController } from './control-ui/page.controller.js';
 import { DeadLettersController } from './dead-letters/dead-letters.controller.js';
 import { ExplanationsController } from './explanations/explanations.controller.js';
 import { HeartbeatController } from './heartbeat/heartbeat.controller.js';
-import { EventStreams } from './http/event-streams.js';
+import { PolledStreams } from './http/polled-streams.js';
 import { TokenGuard } from './http/token.guard.js';
 import { OpenApiController } from './openapi/openapi.controller.js';
 import { QueueBoardController, QueueBoardPassController } from './queue-board/queue-board.controller.js';
@@ -60,6 +60,7 @@ import { UsageController } from './usage/usage.controller.js';
     History,
     Intake,
     Metrics,
+    PolledStreams,
     SessionEraser,
     SessionFamily,
     SessionReader,

@@ -5,6 +5,7 @@ export { type ConfigEdit, editedConfig, shownValue } from './config/config-editi
 export { ENVIRONMENT, type Environment } from './config/environment.js';
 export { LiveSettings } from './config/live-settings.js';
 export { DecisionLog, type Subject, subjectOf } from './decision-log.js';
+export { EventStreams, type ServerSentEvent } from './event-streams.js';
 export { MAX_BODY_BYTES } from './http-app.js';
 export { type DraftDelta, DraftFeeds, draftNameOf, WATCH_LASTS_MS } from './draft-feeds.js';
 export { Intake } from './intake/intake.js';

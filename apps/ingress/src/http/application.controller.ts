@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import {
   Controller,
   Get,
@@ -18,7 +17,7 @@ import {
   UserError,
   type WebhookReceiver,
 } from '@turnlane/contracts';
-import { ChannelAccounts, Intake, OnSignal, replyStreamOf } from '@turnlane/runtime';
+import { ChannelAccounts, EventStreams, Intake, OnSignal, replyStreamOf } from '@turnlane/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z, type ZodType } from 'zod';
 import { ReplyEvents } from './reply-events.js';
@@ -35,6 +34,7 @@ export class ApplicationController {
     private readonly accounts: ChannelAccounts,
     private readonly intake: Intake,
     private readonly events: ReplyEvents,
+    private readonly streams: EventStreams,
   ) {}
 
   @Post('messages')
@@ -58,13 +58,7 @@ export class ApplicationController {
     if (account.callbackUrl) throw new UserError("This account's replies are posted to its callbackUrl.");
     const stream = replyStreamOf(account, checked('conversation', query.conversation, applicationIdSchema));
     const after = checked('Last-Event-ID', headers['last-event-id'] || undefined, eventIdSchema);
-
-    const gone = new AbortController();
-    response.raw.once('close', () => gone.abort());
-    await response
-      .type('text/event-stream')
-      .headers({ 'cache-control': 'no-store', 'x-accel-buffering': 'no', connection: 'close' })
-      .send(Readable.from(this.events.follow(stream, after, gone.signal), { objectMode: false }));
+    this.streams.send(response, (closed) => this.events.follow(stream, after, closed));
   }
 
   @OnSignal('replies-added')

@@ -13,7 +13,7 @@ import { LiveSettings } from '@turnlane/runtime';
 import type { StoredAnswer } from '@turnlane/store';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
-import { EventStreams } from '../http/event-streams.js';
+import { PolledStreams } from '../http/polled-streams.js';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
 import { MessageRecords } from '../repositories.js';
@@ -31,7 +31,7 @@ export class ExplanationsController {
   constructor(
     private readonly messageRecords: MessageRecords,
     private readonly lanes: Lanes,
-    private readonly streams: EventStreams,
+    private readonly streams: PolledStreams,
     private readonly settings: LiveSettings,
   ) {}
 

@@ -19,7 +19,7 @@ import { DraftFeeds, Signals } from '@turnlane/runtime';
 import type { SessionListing } from '@turnlane/store';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
-import { EventStreams } from '../http/event-streams.js';
+import { PolledStreams } from '../http/polled-streams.js';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
 import { MessageRecords, SessionDirectory } from '../repositories.js';
@@ -39,7 +39,7 @@ export class SessionsController {
     private readonly messageRecords: MessageRecords,
     private readonly reader: SessionReader,
     private readonly eraser: SessionEraser,
-    private readonly streams: EventStreams,
+    private readonly streams: PolledStreams,
     private readonly drafts: DraftFeeds,
     private readonly signals: Signals,
   ) {}
