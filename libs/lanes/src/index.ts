@@ -2,10 +2,10 @@ export { type Backlog, backlogOf, countEntries, searchBacklog } from './backlog.
 export { type Blockage, BreakerStore, type Passage } from './breaker-store.js';
 export { type ConsumerOptions, LaneConsumer } from './consumer.js';
 export { Counters } from './counters.js';
-export { EventLogs } from './event-logs.js';
 export { entriesDone, type EntryDone } from './entries-done.js';
 export { decodeEntry, encodeEntry, type Entry, type NewEntry } from './entry.js';
-export { Feeds } from './feeds.js';
+export { Feeds } from './feeds/feeds.js';
+export type { FeedPage } from './feeds/storage.js';
 export { firstSeen } from './first-seen.js';
 export { type Changes, type HeldLane, type LaneHandler, noteOn, type Step } from './held-lane.js';
 export { LaneLostError } from './hold.js';

@@ -15,19 +15,8 @@ export function draftNameOf({ id, epoch, length }: Pick<SessionState, 'id' | 'ep
 
 /** What a model has streamed of a step that is not stored yet, for whoever watches its session on any replica. */
 @Injectable()
-export class DraftFeeds {
-  readonly #feeds: Feeds;
-
+export class DraftFeeds extends Feeds<readonly DraftDelta[]> {
   constructor(lanes: Lanes) {
-    this.#feeds = new Feeds(lanes, LIFETIME_MS);
-  }
-
-  add(name: string, deltas: readonly DraftDelta[]): Promise<void> {
-    return this.#feeds.add(name, JSON.stringify(deltas));
-  }
-
-  /** The additions after the first `skip`. */
-  async read(name: string, skip: number): Promise<DraftDelta[][]> {
-    return (await this.#feeds.read(name, skip)).map((stored) => JSON.parse(stored) as DraftDelta[]);
+    super(lanes, { lifetimeMs: LIFETIME_MS });
   }
 }

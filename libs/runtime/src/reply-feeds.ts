@@ -5,19 +5,19 @@ import { Feeds, Lanes } from '@turnlane/lanes';
 /** Replies that a client fetches from us, on any replica, kept for an hour under the message that they answer. */
 @Injectable()
 export class ReplyFeeds {
-  readonly #feeds: Feeds;
+  readonly #feeds: Feeds<OutboundPart>;
 
   constructor(lanes: Lanes) {
     this.#feeds = new Feeds(lanes);
   }
 
   add(part: OutboundPart): Promise<void> {
-    return this.#feeds.add(`replies:${part.answersMessageId}`, JSON.stringify(part));
+    return this.#feeds.add(`replies:${part.answersMessageId}`, part);
   }
 
   /** A part that was added twice, after a crash, is returned once. */
   async read(messageId: string): Promise<OutboundPart[]> {
-    const parts = (await this.#feeds.read(`replies:${messageId}`)).map((stored) => JSON.parse(stored) as OutboundPart);
-    return [...new Map(parts.map((part) => [part.id, part])).values()];
+    const { entries } = await this.#feeds.after(`replies:${messageId}`);
+    return [...new Map(entries.map(({ item }) => [item.id, item])).values()];
   }
 }

@@ -1,6 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { applicationReplyOf, conversationKey, type OutboundPart, type Route } from '@turnlane/contracts';
-import { EventLogs, Lanes } from '@turnlane/lanes';
+import {
+  type ApplicationReply,
+  applicationReplyOf,
+  conversationKey,
+  type OutboundPart,
+  type Route,
+} from '@turnlane/contracts';
+import { type FeedPage, Feeds, Lanes } from '@turnlane/lanes';
 import { Signals } from './signals.js';
 
 /** The stream of one conversation's replies or, with none named, of the whole account's. */
@@ -14,23 +20,23 @@ export function replyStreamOf(
 /** Replies that an application follows, on any replica. */
 @Injectable()
 export class ReplyStreams {
-  readonly #logs: EventLogs;
+  readonly #feeds: Feeds<ApplicationReply>;
 
   constructor(
     lanes: Lanes,
     private readonly signals: Signals,
   ) {
-    this.#logs = new EventLogs(lanes);
+    this.#feeds = new Feeds(lanes, { storage: 'stream' });
   }
 
   async add(route: Route, part: OutboundPart): Promise<void> {
     const streams = [replyStreamOf(route), replyStreamOf(route, route.conversationId)];
-    const reply = JSON.stringify(applicationReplyOf(route.conversationId, part));
-    await Promise.all(streams.map((stream) => this.#logs.add(stream, part.id, reply)));
+    const reply = applicationReplyOf(route.conversationId, part);
+    await Promise.all(streams.map((stream) => this.#feeds.add(stream, reply, part.id)));
     await this.signals.send('replies-added', streams);
   }
 
-  after(stream: string, position?: string): ReturnType<EventLogs['after']> {
-    return this.#logs.after(stream, position);
+  after(stream: string, position?: string): Promise<FeedPage<ApplicationReply>> {
+    return this.#feeds.after(stream, position);
   }
 }

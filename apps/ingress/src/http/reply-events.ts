@@ -27,12 +27,11 @@ export class ReplyEvents {
       yield [{ retry: RECONNECT_MS }];
       for (let position = after; !closed.aborted;) {
         due = Promise.withResolvers();
-        const { events, hasGap } = await this.streams.after(stream, position);
+        const { entries, hasGap } = await this.streams.after(stream, position);
         if (hasGap) yield [{ event: 'gap', data: {} }];
-        for (const { position, data } of events)
-          yield [{ id: position, event: 'reply', data: JSON.parse(data) as object }];
-        position = events.at(-1)?.position ?? position;
-        if (events.length > 0) continue;
+        for (const { position, item } of entries) yield [{ id: position, event: 'reply', data: item }];
+        position = entries.at(-1)?.position ?? position;
+        if (entries.length > 0) continue;
         yield [];
         await due.promise;
       }

@@ -103,17 +103,18 @@ export class SessionFollower {
   }
 
   #dropDraft(nextName: string): SessionEvent[] {
-    const { name, read } = this.#draft;
+    const { name, position } = this.#draft;
     if (name === nextName) return [];
     this.#draft = newDraft(nextName);
-    return read > 0 ? [{ kind: 'clear' }] : [];
+    return position === undefined ? [] : [{ kind: 'clear' }];
   }
 
   async #deltas(): Promise<SessionEvent[]> {
     const draft = this.#draft;
-    const additions = await this.sources.drafts.read(draft.name, draft.read);
-    draft.read += additions.length;
-    return additions.flat().flatMap((delta): SessionEvent | [] => {
+    const { entries } = await this.sources.drafts.after(draft.name, draft.position);
+    draft.position = entries.at(-1)?.position ?? draft.position;
+    const deltas = entries.flatMap(({ item }) => item);
+    return deltas.flatMap((delta): SessionEvent | [] => {
       if (delta.kind === 'restart') {
         draft.filter = new ReplyFilter();
         return { kind: 'clear' };
@@ -124,6 +125,6 @@ export class SessionFollower {
   }
 }
 
-function newDraft(name: string): { readonly name: string; read: number; filter: ReplyFilter } {
-  return { name, read: 0, filter: new ReplyFilter() };
+function newDraft(name: string): { readonly name: string; position?: string; filter: ReplyFilter } {
+  return { name, filter: new ReplyFilter() };
 }
