@@ -1,21 +1,7 @@
+import type { AcceptEvents } from './channel-event.js';
 import type { Log } from './log.js';
-import type { Attachment, ChannelMessage, Route } from './message.js';
+import type { Attachment, Route } from './message.js';
 import type { WebhookReceiver } from './webhook.js';
-
-/** What a platform event means to the pipeline. */
-export type ChannelEvent =
-  | { kind: 'message'; message: ChannelMessage }
-  /** A group has a new id, and its state should follow. */
-  | { kind: 'moved'; conversationId: string; toConversationId: string }
-  /** Acknowledged and recorded, but no turn: an edit, a reaction, our own message, a kind that we do not know. */
-  | { kind: 'ignored'; detail: string; conversationId?: string; messageId?: string }
-  /** The platform reports that a message which it had accepted from us did not arrive. */
-  | { kind: 'undelivered'; detail: string; conversationId: string }
-  /** Not what the platform documents. It is acknowledged too, since a retry would fail alike and block its chat. */
-  | { kind: 'malformed'; detail: string };
-
-/** Resolves once the events are durable. Only then may the platform be told that they arrived. */
-export type AcceptEvents = (events: ChannelEvent[]) => Promise<void>;
 
 /** Before a user's id, it names the direct chat with that user. */
 export const USER_PREFIX = 'user:';

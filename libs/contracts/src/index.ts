@@ -1,6 +1,7 @@
 export * from './application.js';
 export * from './approval.js';
 export * from './channel.js';
+export * from './channel-event.js';
 export * from './config/index.js';
 export * from './decision.js';
 export * from './errors.js';

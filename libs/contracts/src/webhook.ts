@@ -1,4 +1,4 @@
-import type { ChannelEvent } from './channel.js';
+import type { ChannelEvent } from './channel-event.js';
 
 export interface RawWebhook {
   readonly headers: Readonly<Record<string, string | string[] | undefined>>;

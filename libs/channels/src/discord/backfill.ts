@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { discord } from './channel.js';
+import { capabilities } from './capabilities.js';
 import type { Mark } from './cursor.js';
 import { type Member, memberSchema } from './dispatch-schema.js';
 import { path, type RestApi } from './rest-api.js';
@@ -17,7 +17,7 @@ export async function* missedMessages(
 ): AsyncGenerator<object[]> {
   // A fetched message lacks its sender's roles, which may decide who answers it.
   const members = new Map<string, Member | undefined>();
-  let after = laterId(messageId, firstIdAt(Date.now() - discord.capabilities.redeliveryWindowMs));
+  let after = laterId(messageId, firstIdAt(Date.now() - capabilities.redeliveryWindowMs));
   for (;;) {
     const query = `?after=${after}&limit=${PAGE_SIZE}`;
     const page = (await api.find(path`/channels/${channelId}/messages` + query, pageSchema, signal)) ?? [];

@@ -4,7 +4,7 @@ import type { MessageFlags, RESTPostAPIChannelMessageJSONBody as NewMessage } fr
 import { z } from 'zod';
 import { formWithFile } from '../form.js';
 import type { FailedSend } from '../send-outcome.js';
-import { discord } from './channel.js';
+import { capabilities } from './capabilities.js';
 import { type Call, path, type RestApi } from './rest-api.js';
 
 type OutboundCalls = Required<Pick<ChannelAdapter, 'send' | 'sendFile' | 'settle' | 'edit' | 'delete' | 'typing'>>;
@@ -84,8 +84,7 @@ function envelope({ id, quoteMessageId }: Pick<OutboundPart, 'id' | 'quoteMessag
 /** Every field is given, so that an edit leaves nothing of the earlier text. */
 function content({ text, formatted }: OutboundPart): Pick<NewMessage, 'content' | 'embeds'> & { flags: number } {
   const markup = (formatted ? text : escapeMarkup(text)).toWellFormed();
-  if (markup.length <= discord.capabilities.maxTextLength)
-    return { content: markup, embeds: [], flags: SUPPRESS_EMBEDS };
+  if (markup.length <= capabilities.maxTextLength) return { content: markup, embeds: [], flags: SUPPRESS_EMBEDS };
   // Escaping can double a text. An embed holds that much, and the addresses in one get no preview.
   return { content: '', embeds: [{ description: markup }], flags: 0 };
 }

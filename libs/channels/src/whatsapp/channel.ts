@@ -1,24 +1,10 @@
 import type { AccountSettings, Channel } from '@turnlane/contracts';
+import { capabilities } from './capabilities.js';
 
 export const whatsapp: Channel<AccountSettings> = {
   id: 'whatsapp',
   label: 'WhatsApp',
-  capabilities: {
-    maxTextLength: 4096,
-    dialect: 'whatsapp',
-    threads: 'none',
-    nativeCommands: 'none',
-    files: 'voice-notes',
-    // Meta retries for 7 days.
-    redeliveryWindowMs: 8 * 24 * 60 * 60 * 1000,
-    edits: false,
-    typingLastsMs: 25_000,
-    rateLimit: {
-      account: { messages: 80, perSeconds: 1 },
-      // One message in 6 seconds, of which 45 may be sent in advance.
-      direct: { messages: 45, perSeconds: 270 },
-    },
-  },
+  capabilities,
   async connect(settings, host) {
     const { connectWhatsApp } = await import('./adapter.js');
     return connectWhatsApp(settings, host);

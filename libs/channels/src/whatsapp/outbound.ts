@@ -10,7 +10,7 @@ import type { ClientMessageRequest } from 'whatsapp-api-js/types';
 import { z } from 'zod';
 import { unposted } from '../send-outcome.js';
 import { awaitAcceptance } from './acceptances.js';
-import { whatsapp } from './channel.js';
+import { capabilities } from './capabilities.js';
 import { BAD_PARAMETER, WINDOW_CLOSED } from './errors.js';
 import type { GraphApi } from './graph-api.js';
 import { lastMessageOf, WINDOW_MS } from './last-messages.js';
@@ -88,5 +88,5 @@ export function outboundCalls(api: GraphApi, numberPath: string, host: ChannelHo
 /** WhatsApp's markup cannot be turned off. */
 function asWritten(text: string): string {
   const disarmed = disarmMarkers(text);
-  return disarmed.length <= whatsapp.capabilities.maxTextLength ? disarmed : text;
+  return disarmed.length <= capabilities.maxTextLength ? disarmed : text;
 }

@@ -1,28 +1,14 @@
 import { z } from 'zod';
+import type { AccountSettings } from './account-settings.js';
 import { problemAt } from './config-error.js';
 import { mergeLayers, type Path } from './document.js';
 import type { Config } from './parse-config.js';
 import { checkCredentials, type Platform, PLATFORMS } from './platforms.js';
 import { isBuiltInChannel, type PluginChannels, pluginPlatform } from './plugin-channels.js';
 import { accountShape } from './schema/channels.js';
-import type { AccountLayer, ChannelConfig, ChannelName, PlatformKeys } from './schema/channels.js';
+import type { AccountLayer, ChannelConfig, ChannelName } from './schema/channels.js';
 
 const defaultsSchema = z.object(accountShape);
-type AccountKeys = z.output<typeof defaultsSchema>;
-
-/** One account of a channel: its own keys over its channel's, over the global ones, over the defaults. */
-export interface AccountSettings extends Readonly<
-  Omit<AccountKeys, 'streaming' | 'guilds' | 'channels' | 'dm'> & Omit<PlatformKeys, 'httpUrl' | 'serverUrl'>
-> {
-  readonly channel: string;
-  readonly accountId: string;
-  readonly historyLimit: number;
-  readonly previewMode: 'off' | 'partial' | 'block' | 'progress';
-  readonly coalesceSameSenderDms: boolean;
-  readonly debouncesGroups: boolean;
-  /** Applies when neither this account nor the agent sets `blockStreamingCoalesce.minChars`. */
-  readonly defaultCoalesceMinChars: number;
-}
 
 /** Every enabled account. What is wrong with one is added to `problems`. */
 export function resolveAccounts(config: Config, plugins: PluginChannels, problems: string[]): AccountSettings[] {

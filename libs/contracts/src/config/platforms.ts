@@ -1,4 +1,4 @@
-import type { AccountSettings } from './accounts.js';
+import type { AccountSettings } from './account-settings.js';
 import { problemAt } from './config-error.js';
 import type { Path } from './document.js';
 import type { ChannelName } from './schema/channels.js';

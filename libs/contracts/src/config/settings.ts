@@ -1,4 +1,5 @@
-import { type AccountSettings, resolveAccounts } from './accounts.js';
+import type { AccountSettings } from './account-settings.js';
+import { resolveAccounts } from './accounts.js';
 import { type AgentSettings, resolveAgents } from './agents.js';
 import { checkChannelNames } from './channel-names.js';
 import { ConfigError, problemAt } from './config-error.js';

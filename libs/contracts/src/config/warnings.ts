@@ -1,4 +1,4 @@
-import type { AccountSettings } from './accounts.js';
+import type { AccountSettings } from './account-settings.js';
 import { problemAt } from './config-error.js';
 import type { ConfiguredModels } from './models/configured-models.js';
 import { unusedParams } from './models/params.js';

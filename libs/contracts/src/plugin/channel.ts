@@ -1,5 +1,5 @@
 import type { Channel } from '../channel.js';
-import type { AccountSettings } from '../config/accounts.js';
+import type { AccountSettings } from '../config/account-settings.js';
 import type { KeyRule } from '../config/plugin-channels.js';
 
 export type { AccountSettings, KeyRule };
