@@ -1,3 +1,4 @@
+export * from './adapter-methods.js';
 export * from './application.js';
 export * from './approval.js';
 export * from './channel.js';

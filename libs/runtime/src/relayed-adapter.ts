@@ -1,57 +1,66 @@
-import type { ChannelAdapter, SendOutcome } from '@turnlane/contracts';
+import {
+  type AcceptEvents,
+  type AdapterMethod,
+  type AdapterMethodName,
+  type ChannelAdapter,
+  type SendOutcome,
+  wrapAdapterMethods,
+} from '@turnlane/contracts';
 import type { Relay } from '@turnlane/lanes';
 
 const NOBODY_LISTENS = "No replica holds the account's connection now.";
 const PROBE_LIMIT_MS = 10_000;
 
-type Method = 'send' | 'sendFile' | 'settle' | 'edit' | 'delete' | 'typing' | 'probe';
-type Request = readonly [method: Method, ...args: unknown[]];
+type Request = readonly [method: AdapterMethodName, ...args: unknown[]];
 
 /** The adapter of a channel that `sendsThroughListener`: on any replica, its requests run on the one that listens. */
 export function throughListener(adapter: ChannelAdapter, relay: Relay, accountKey: string): ChannelAdapter {
-  const forward =
-    (method: Method, ifUntaken: 'retry' | 'unknown' = 'retry') =>
-    async (...args: unknown[]): Promise<SendOutcome> => {
-      const relayed = await relay.call<SendOutcome>(accountKey, [method, ...args]);
-      if (relayed.kind === 'answered') return relayed.answer;
-      return relayed.kind === 'lost'
-        ? { kind: 'unknown', reason: relayed.reason }
-        : { kind: ifUntaken, reason: NOBODY_LISTENS };
-    };
+  async function forward(request: Request, ifUntaken: 'retry' | 'unknown'): Promise<SendOutcome> {
+    const relayed = await relay.call<SendOutcome>(accountKey, request);
+    if (relayed.kind === 'answered') return relayed.answer;
+    return relayed.kind === 'lost'
+      ? { kind: 'unknown', reason: relayed.reason }
+      : { kind: ifUntaken, reason: NOBODY_LISTENS };
+  }
 
-  const probe = async (): Promise<string> => {
-    const relayed = await relay.call<string>(accountKey, ['probe']);
+  async function ask(request: Request): Promise<unknown> {
+    const relayed = await relay.call(accountKey, request);
     if (relayed.kind === 'answered') return relayed.answer;
     throw new Error(relayed.kind === 'lost' ? relayed.reason : NOBODY_LISTENS);
-  };
+  }
 
-  const carryOut = ([method, ...args]: Request): Promise<unknown> =>
-    method === 'probe'
-      ? adapter.probe!(AbortSignal.timeout(PROBE_LIMIT_MS))
-      : (adapter[method] as (...args: unknown[]) => Promise<unknown>)(...args);
+  // An abort signal cannot travel, so the listening replica sets the probe's time limit.
+  const carryOut = ([name, ...args]: Request): Promise<unknown> =>
+    (adapter[name] as AdapterMethod)(...(name === 'probe' ? [AbortSignal.timeout(PROBE_LIMIT_MS)] : args));
 
-  return {
-    webhook: adapter.webhook,
-    register: adapter.register?.bind(adapter),
-    download: adapter.download?.bind(adapter),
-    close: adapter.close?.bind(adapter),
-    async listen(accept, signal) {
-      const ended = new AbortController();
-      const serving = relay.serve(accountKey, AbortSignal.any([signal, ended.signal]), carryOut);
-      try {
-        await adapter.listen!(accept, signal);
-      } finally {
-        ended.abort();
-        await serving;
-      }
-    },
-    send: forward('send'),
-    sendFile: adapter.sendFile && forward('sendFile'),
-    // From `settle`, `retry` would claim to know that the part was not posted.
-    settle: adapter.settle && forward('settle', 'unknown'),
-    edit: adapter.edit && forward('edit'),
-    delete: adapter.delete && forward('delete'),
-    typing: adapter.typing && (async (route) => void (await relay.call(accountKey, ['typing', route]))),
-    probe: adapter.probe && probe,
-  };
+  async function listenAndServe(accept: AcceptEvents, signal: AbortSignal): Promise<void> {
+    const ended = new AbortController();
+    const serving = relay.serve(accountKey, AbortSignal.any([signal, ended.signal]), carryOut);
+    try {
+      await adapter.listen!(accept, signal);
+    } finally {
+      ended.abort();
+      await serving;
+    }
+  }
+
+  const methods = wrapAdapterMethods(adapter, (method, kind, name) => {
+    switch (kind) {
+      case 'action':
+        return (...args) => forward([name, ...args], 'retry');
+      case 'action-lookup':
+        // Here `retry` would claim to know that the part was not posted.
+        return (...args) => forward([name, ...args], 'unknown');
+      case 'cue':
+        return async (...args) => void (await relay.call(accountKey, [name, ...args]));
+      case 'health-check':
+        return () => ask([name]);
+      case 'listener':
+        return listenAndServe as AdapterMethod;
+      case 'download':
+      case 'lifecycle':
+        return method;
+    }
+  });
+  return { ...methods, webhook: adapter.webhook };
 }

@@ -6,6 +6,8 @@ import {
   type PluginChannel,
   type SendOutcome,
   UserError,
+  type WebhookReceiver,
+  wrapAdapterMethods,
 } from '@turnlane/contracts';
 import { z, type ZodType } from 'zod';
 import { checked } from './declarations.js';
@@ -36,36 +38,36 @@ export function guardChannel(pluginId: string, channel: PluginChannel): Channel<
 }
 
 function guardAdapter(pluginId: string, adapter: ChannelAdapter): ChannelAdapter {
-  type Method<Args extends unknown[], Result> = (...args: Args) => Promise<Result>;
-  const unlimited = <Args extends unknown[], Result>(method?: Method<Args, Result>): typeof method =>
-    method && ((...args) => asPlugin(pluginId, () => method(...args)));
-  const limited = <Args extends unknown[], Result>(method?: Method<Args, Result>): typeof method =>
-    method && ((...args) => runPluginCode(pluginId, () => method(...args)));
-  const attempt = <Args extends unknown[]>(method?: Method<Args, SendOutcome>): typeof method =>
-    method &&
-    ((...args) =>
-      runPluginCode(pluginId, () => method(...args))
-        .then((outcome) => checked("The plugin's outcome", outcomeSchema, outcome))
-        .catch((error: unknown) => ({ kind: 'unknown', reason: describeError(error) })));
+  const methods = wrapAdapterMethods(adapter, (method, kind) => {
+    switch (kind) {
+      case 'action':
+      case 'action-lookup':
+        return (...args) =>
+          runPluginCode(pluginId, () => method(...args))
+            .then((outcome) => checked("The plugin's outcome", outcomeSchema, outcome))
+            .catch((error: unknown): SendOutcome => ({ kind: 'unknown', reason: describeError(error) }));
+      case 'cue':
+      case 'health-check':
+      case 'lifecycle':
+        return (...args) => runPluginCode(pluginId, () => method(...args));
+      case 'listener':
+      case 'download':
+        return (...args) => asPlugin(pluginId, () => method(...args));
+    }
+  });
+  return { ...methods, webhook: adapter.webhook && guardWebhook(pluginId, adapter.webhook) };
+}
 
+/** The result's type names every member, so one that is added to `WebhookReceiver` cannot be forgotten here. */
+function guardWebhook(
+  pluginId: string,
+  webhook: WebhookReceiver,
+): { [Name in keyof Required<WebhookReceiver>]: WebhookReceiver[Name] } {
   return {
-    webhook: adapter.webhook && {
-      verify: (request) => runPluginCode(pluginId, () => adapter.webhook!.verify(request)),
-      verifyStream: limited(adapter.webhook.verifyStream?.bind(adapter.webhook)),
-      parse: (request) => runPluginCode(pluginId, () => adapter.webhook!.parse(request)),
-      answer: adapter.webhook.answer?.bind(adapter.webhook),
-      handshake: adapter.webhook.handshake?.bind(adapter.webhook),
-    },
-    listen: unlimited(adapter.listen?.bind(adapter)),
-    download: unlimited(adapter.download?.bind(adapter)),
-    register: limited(adapter.register?.bind(adapter)),
-    typing: limited(adapter.typing?.bind(adapter)),
-    probe: limited(adapter.probe?.bind(adapter)),
-    close: limited(adapter.close?.bind(adapter)),
-    send: attempt(adapter.send.bind(adapter))!,
-    sendFile: attempt(adapter.sendFile?.bind(adapter)),
-    settle: attempt(adapter.settle?.bind(adapter)),
-    edit: attempt(adapter.edit?.bind(adapter)),
-    delete: attempt(adapter.delete?.bind(adapter)),
+    verify: (request) => runPluginCode(pluginId, () => webhook.verify(request)),
+    verifyStream: webhook.verifyStream && ((...args) => runPluginCode(pluginId, () => webhook.verifyStream!(...args))),
+    parse: (request) => runPluginCode(pluginId, () => webhook.parse(request)),
+    answer: webhook.answer?.bind(webhook),
+    handshake: webhook.handshake?.bind(webhook),
   };
 }
