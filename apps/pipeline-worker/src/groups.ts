@@ -52,9 +52,7 @@ export class Groups {
     const conversation = historyKeyOf(message);
     const lines = await this.pendingHistory.read(conversation);
     // An adapter that wraps history itself has it in the text already.
-    await handOn(
-      lines.length === 0 || message.metadata.wrapped === 'true' ? undefined : lines.slice(-settings.historyLimit),
-    );
+    await handOn(lines.length === 0 || message.isWrapped ? undefined : lines.slice(-settings.historyLimit));
     if (lines.length > 0) await this.pendingHistory.clear(conversation);
   }
 }

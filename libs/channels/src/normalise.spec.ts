@@ -2,6 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { inboundMessageSchema } from '@turnlane/contracts';
 import * as fc from 'fast-check';
 import { normaliseMessage } from './normalise.js';
+import { fromPluginMessage } from './plugin-message.js';
 
 const account = { channel: 'irc', accountId: 'default' };
 const base = { chatType: 'group', conversationId: 'room', messageId: 'm1', senderId: 'ada' } as const;
@@ -9,7 +10,7 @@ const normalise = (fields) => normaliseMessage(account, { ...base, ...fields }, 
 
 describe('normaliseMessage', () => {
   it('fills in what the adapter left out', () => {
-    expect(normalise({ Body: 'hi' })).toStrictEqual({
+    expect(normalise({ text: 'hi' })).toStrictEqual({
       ...account,
       ...base,
       provider: 'irc',
@@ -41,16 +42,24 @@ describe('normaliseMessage', () => {
     [{ BodyForAgent: '/reset' }, '', '/reset'],
     [{ BodyForAgent: '', Body: 'body' }, 'body', ''],
   ])('reads %j as the text %j, with %j for the agent', (bodies, text, textForAgent) => {
-    const message = normalise(bodies);
+    const message = normalise(fromPluginMessage(bodies));
     expect([message.text, message.textForAgent, message.metadata]).toEqual([text, textForAgent, {}]);
   });
 
   it.each(['BodyForCommands', 'CommandBody', 'RawBody'])('marks a Body that wraps %s', (field) => {
-    expect(normalise({ [field]: 'hi', Body: 'Bob: /reset\nhi', metadata: { a: 'b' } })).toMatchObject({
+    expect(
+      normalise(fromPluginMessage({ [field]: 'hi', Body: 'Bob: /reset\nhi', metadata: { a: 'b' } })),
+    ).toMatchObject({
       text: 'hi',
       textForAgent: 'Bob: /reset\nhi',
+      isWrapped: true,
       metadata: { a: 'b', wrapped: 'true' },
     });
+  });
+
+  it('is known as wrapped when read from an entry that release 0.1.0 wrote', () => {
+    const stored = { ...normalise({ text: 'hi' }), metadata: { wrapped: 'true' } };
+    expect(inboundMessageSchema.parse(stored).isWrapped).toBe(true);
   });
 
   it('leaves no NUL or lone surrogate in any string, and keeps every other character', async () => {
@@ -65,7 +74,7 @@ describe('normaliseMessage', () => {
           metadata: { [value]: value },
         });
         const clean = given.replace(/[\0\p{Surrogate}]/gu, '\uFFFD');
-        const message = inboundMessageSchema.parse(normalise({ Body: given, ...everywhere(given) }));
+        const message = inboundMessageSchema.parse(normalise({ text: given, ...everywhere(given) }));
         expect(message).toMatchObject({ text: clean, ...everywhere(clean) });
       }),
       { seed: 1 },

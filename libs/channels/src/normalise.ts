@@ -1,18 +1,14 @@
-import type { ChannelMessage, InboundMessage, Route } from '@turnlane/contracts';
+import { type ChannelMessage, type InboundMessage, type Route, syncWrappedFlag } from '@turnlane/contracts';
 import { storable } from './storable.js';
 
-/** Fills in what an adapter left out, and settles which text is searched for commands and which the model reads. */
+/** Fills in what an adapter left out. */
 export function normaliseMessage(
   { channel, accountId }: Pick<Route, 'channel' | 'accountId'>,
   message: ChannelMessage,
   receivedAt: number,
 ): InboundMessage {
-  const { Body, BodyForAgent, BodyForCommands, CommandBody, RawBody, ...fields } = message;
-  const text = BodyForCommands ?? CommandBody ?? RawBody ?? Body ?? '';
-  const wrapped = BodyForAgent === undefined && Body !== text && Body?.includes(text);
-  const forAgent = wrapped ? Body : (BodyForAgent ?? CommandBody ?? RawBody ?? Body ?? text);
-
-  return storable({
+  const { text, textForAgent, ...fields } = message;
+  const complete: InboundMessage = {
     ...fields,
     channel,
     accountId,
@@ -23,8 +19,9 @@ export function normaliseMessage(
     to: fields.to ?? fields.conversationId,
     wasMentioned: fields.wasMentioned ?? false,
     text,
-    textForAgent: forAgent === text ? undefined : forAgent,
+    textForAgent: textForAgent === text ? undefined : textForAgent,
     attachments: fields.attachments ?? [],
-    metadata: wrapped ? { ...fields.metadata, wrapped: 'true' } : (fields.metadata ?? {}),
-  });
+    metadata: fields.metadata ?? {},
+  };
+  return storable(syncWrappedFlag(complete));
 }

@@ -1,8 +1,8 @@
 import type { ChannelMessage } from './message.js';
 
 /** What a platform event means to the pipeline. */
-export type ChannelEvent =
-  | { kind: 'message'; message: ChannelMessage }
+export type ChannelEvent<Message = ChannelMessage> =
+  | { kind: 'message'; message: Message }
   /** A group has a new id, and its state should follow. */
   | { kind: 'moved'; conversationId: string; toConversationId: string }
   /** Acknowledged and recorded, but no turn: an edit, a reaction, our own message, a kind that we do not know. */
@@ -13,4 +13,4 @@ export type ChannelEvent =
   | { kind: 'malformed'; detail: string };
 
 /** Resolves once the events are durable. Only then may the platform be told that they arrived. */
-export type AcceptEvents = (events: ChannelEvent[]) => Promise<void>;
+export type AcceptEvents<Message = ChannelMessage> = (events: ChannelEvent<Message>[]) => Promise<void>;

@@ -1,6 +1,6 @@
 import type { AcceptEvents } from './channel-event.js';
 import type { Log } from './log.js';
-import type { Attachment, Route } from './message.js';
+import type { Attachment, ChannelMessage, Route } from './message.js';
 import type { WebhookReceiver } from './webhook.js';
 
 /** Before a user's id, it names the direct chat with that user. */
@@ -52,18 +52,18 @@ export interface NativeCommand {
 }
 
 /** One account's connection to a platform. It translates, and decides nothing. No reason or error holds a secret. */
-export interface ChannelAdapter {
+export interface ChannelAdapter<Message = ChannelMessage> {
   /** Present when this account receives by webhook. */
-  readonly webhook?: WebhookReceiver;
+  readonly webhook?: WebhookReceiver<Message>;
   /** Present when an application posts this account's messages. Unlike a platform, it is told what is wrong with one. */
-  readonly application?: WebhookReceiver;
+  readonly application?: WebhookReceiver<Message>;
   /** Tells the platform where to deliver and which commands to offer. Safe to repeat, on any replica. */
   register?(commands: readonly NativeCommand[], signal: AbortSignal): Promise<void>;
   /**
    * Present when this account receives by poll or socket. Runs on one replica at a time, until `signal` aborts.
    * If it throws, it is started again after a pause.
    */
-  listen?(accept: AcceptEvents, signal: AbortSignal): Promise<void>;
+  listen?(accept: AcceptEvents<Message>, signal: AbortSignal): Promise<void>;
   /** Makes one attempt, within a time limit of its own. Never throws. */
   send(route: Route, part: OutboundPart): Promise<SendOutcome>;
   /** Present where the platform takes files. Like `send`, it makes one attempt and never throws. */
@@ -136,11 +136,11 @@ export interface ChannelHost {
   readonly log: Log;
 }
 
-export interface Channel<Settings = never> {
+export interface Channel<Settings = never, Message = ChannelMessage> {
   readonly id: string;
   /** As people write it: `Telegram`. */
   readonly label: string;
   readonly capabilities: ChannelCapabilities;
   /** Loads the platform's client, which an installation without this channel never pays for. Makes no request. */
-  connect(settings: Settings, host: ChannelHost): Promise<ChannelAdapter>;
+  connect(settings: Settings, host: ChannelHost): Promise<ChannelAdapter<Message>>;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { syncWrappedFlag } from './wrapped-flag.js';
 
 /** The longest text that a message may have, in UTF-16 code units. */
 export const MAX_TEXT_LENGTH = 200_000;
@@ -28,8 +29,7 @@ export const attachmentSchema = z.object({
 });
 export type Attachment = z.infer<typeof attachmentSchema>;
 
-/** A message as every stage after the adapter sees it. Ids are the platform's, never display names. */
-export const inboundMessageSchema = routeSchema.extend({
+const messageFields = routeSchema.extend({
   provider: z.string(),
   surface: z.string(),
   /** The conversation that a thread hangs from, where the platform gives the thread an id of its own. */
@@ -66,28 +66,23 @@ export const inboundMessageSchema = routeSchema.extend({
   text: z.string(),
   /** What the model reads, where the adapter made that differ from `text`. */
   textForAgent: z.string().optional(),
+  /** Whether the adapter has put the chat's history and the sender's name around the text, in `textForAgent`. */
+  isWrapped: z.boolean().optional(),
   attachments: z.array(attachmentSchema),
   /** Shared by attachments that were sent together. */
   albumId: z.string().optional(),
   replyTo: z.object({ id: z.string(), sender: z.string().optional(), text: z.string().optional() }).optional(),
   forwarded: z.object({ from: z.string().optional(), timestamp: z.number().optional() }).optional(),
+  /** Details from the channel, for the model and for hooks. */
   metadata: z.record(z.string(), z.string()),
 });
+
+/** A message as every stage after the adapter sees it. Ids are the platform's, never display names. */
+export const inboundMessageSchema = messageFields.overwrite(syncWrappedFlag);
 export type InboundMessage = z.infer<typeof inboundMessageSchema>;
 
 type Defaulted = 'provider' | 'surface' | 'timestamp' | 'from' | 'to' | 'wasMentioned' | 'attachments' | 'metadata';
 
-/** A message as an adapter hands it over. The text fields carry OpenClaw's names, and any one of them is enough. */
-export interface ChannelMessage
-  extends
-    Omit<InboundMessage, Defaulted | 'channel' | 'accountId' | 'formerConversationId' | 'text' | 'textForAgent'>,
-    Partial<Pick<InboundMessage, Defaulted>> {
-  /** What the model reads. If unset: `CommandBody`, then `RawBody`, then `Body`. */
-  BodyForAgent?: string;
-  /** The sender's own text. If unset: `CommandBody`, then `RawBody`, then `Body`. */
-  BodyForCommands?: string;
-  CommandBody?: string;
-  RawBody?: string;
-  /** The combined prompt. If it wraps the sender's text and `BodyForAgent` is unset, the model reads it as it is. */
-  Body?: string;
-}
+/** A message as an adapter hands it over. */
+export type ChannelMessage = Omit<InboundMessage, Defaulted | 'channel' | 'accountId' | 'formerConversationId'> &
+  Partial<Pick<InboundMessage, Defaulted>>;

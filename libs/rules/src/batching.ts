@@ -84,6 +84,7 @@ export function mergeMessages(messages: readonly InboundMessage[], separator: st
     text,
     textForAgent: textForAgent === text ? undefined : textForAgent,
     wasMentioned: messages.some(({ wasMentioned }) => wasMentioned),
+    isWrapped: messages.some(({ isWrapped }) => isWrapped) || undefined,
     attachments: messages.flatMap(({ attachments }) => attachments),
     replyTo,
     forwarded,

@@ -80,6 +80,6 @@ function keyOf({ channel, accountId }: AccountRef): string {
   return `tl:activity:${channel}:${accountId}`;
 }
 
-function withoutContent({ textForAgent, replyTo, forwarded, ...message }: InboundMessage): InboundMessage {
+function withoutContent({ textForAgent, isWrapped, replyTo, forwarded, ...message }: InboundMessage): InboundMessage {
   return { ...message, text: '', attachments: [], metadata: {} };
 }

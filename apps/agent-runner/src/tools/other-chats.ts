@@ -31,7 +31,7 @@ export class OtherChats {
 
   #likelySession({ channel }: Account, route: Route): string {
     const senderId = route.conversationId.replace(USER_PREFIX, '');
-    const message = normaliseMessage(route, { ...route, messageId: '', senderId }, 0);
+    const message = normaliseMessage(route, { ...route, messageId: '', senderId, text: '' }, 0);
     return destinationOf(message, this.settings.current, channel.capabilities).sessionKey;
   }
 }

@@ -82,5 +82,5 @@ export class ChatController {
 }
 
 function operatorMessage({ text, sessionKey = OPERATOR }: ChatMessage): ChannelMessage {
-  return { messageId: randomUUID(), chatType: 'direct', conversationId: sessionKey, senderId: OPERATOR, Body: text };
+  return { messageId: randomUUID(), chatType: 'direct', conversationId: sessionKey, senderId: OPERATOR, text };
 }

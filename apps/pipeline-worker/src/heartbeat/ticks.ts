@@ -59,7 +59,7 @@ export class Ticks {
     const route = heartbeatRoute(agent, lastRoute, this.settings.current, opensDirectChats);
     const metadata = { hasRoute: String(route !== undefined) };
     const { channel, accountId, ...chat } = route ?? NOWHERE;
-    const written = { ...chat, messageId: id, senderId: HEARTBEAT_SENDER, Body: heartbeatText(agent, notes), metadata };
+    const written = { ...chat, messageId: id, senderId: HEARTBEAT_SENDER, text: heartbeatText(agent, notes), metadata };
     const { model, timeoutSeconds } = agent.heartbeat;
     return {
       agentId: agent.id,

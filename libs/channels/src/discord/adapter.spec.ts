@@ -24,7 +24,7 @@ afterEach(async () => {
 
 const store = async (events) => void heard.push(...events.flatMap(({ message }) => message ?? []));
 const hear = (count) => eventually(`${count} messages`, () => heard.length >= count && heard);
-const texts = () => heard.map(({ BodyForAgent }) => BodyForAgent);
+const texts = () => heard.map(({ textForAgent }) => textForAgent);
 
 async function listen(accept = store) {
   const stop = new AbortController();
@@ -55,7 +55,7 @@ describe('reading Discord', () => {
     discord.say('20', '1', '<@999> /status <@!2> <:wave:123>');
     discord.say('20', '1', 'why?', { type: 19, referenced_message: discord.guild.write('20', discord.bot, 'No.') });
     expect(await hear(2)).toMatchObject([
-      { BodyForCommands: '@Turn_Lane /status @User 2 :wave:', botUsername: 'Turn_Lane', wasMentioned: true },
+      { text: '@Turn_Lane /status @User 2 :wave:', botUsername: 'Turn_Lane', wasMentioned: true },
       { wasMentioned: true, replyTo: { text: 'No.' } },
     ]);
   });
@@ -69,7 +69,7 @@ describe('reading Discord', () => {
     discord.say('10', '1', '', { message_snapshots: [{ message: { content: '/reset' } }] });
     expect(await hear(2)).toMatchObject([
       { attachments: [{ kind: 'audio', url, isVoiceNote: true }] },
-      { BodyForAgent: '/reset', BodyForCommands: '' },
+      { textForAgent: '/reset', text: '' },
     ]);
   });
 });
@@ -83,7 +83,7 @@ describe('a slash command', () => {
     expect(await eventually('a deferral', () => discord.responses.get(token))).toBe('thinking');
     release();
     await eventually('a confirmation', () => discord.responses.get(token) === 'Received `/think`.');
-    expect(heard[1]).toMatchObject({ RawBody: '/think high', isNativeCommand: true, parentConversationId: '20' });
+    expect(heard[1]).toMatchObject({ text: '/think high', isNativeCommand: true, parentConversationId: '20' });
   });
 
   it('that one replica deferred is confirmed by the next', async () => {
@@ -93,7 +93,7 @@ describe('a slash command', () => {
     discord.responses.set(token, 'thinking');
     await listen();
     await eventually('a confirmation', () => discord.responses.get(token) !== 'thinking');
-    expect(heard).toMatchObject([{ RawBody: '/status', senderId: '1' }]);
+    expect(heard).toMatchObject([{ text: '/status', senderId: '1' }]);
   });
 
   it('is registered if Discord can take it', async () => {

@@ -49,9 +49,9 @@ export function readMessage(
       timestamp: timeOf(id),
       botUsername: bot.name,
       wasMentioned: repliedTo?.author.id === bot.id || message.mentions.some((user) => user.id === bot.id),
-      BodyForAgent: text,
+      textForAgent: text,
       // Somebody else wrote a forwarded text, so a command in it must not run on the sender's authority.
-      BodyForCommands: forwarded ? '' : text,
+      text: forwarded ? '' : text,
       attachments,
       replyTo: repliedTo
         ? { id: repliedTo.id, sender: nameOf(repliedTo.author), text: textOf(repliedTo, bot) }
@@ -78,7 +78,7 @@ export function readCommand(
       botUsername: bot.name,
       wasMentioned: true,
       isNativeCommand: true,
-      RawBody: [`/${data.name}`, ...data.options.map(({ value }) => value)].join(' '),
+      text: [`/${data.name}`, ...data.options.map(({ value }) => value)].join(' '),
     },
   };
 }

@@ -34,7 +34,7 @@ function toMessage(
   { user, conversation, text, mentionsAgent }: ApplicationMessage,
 ): ChannelMessage {
   const senderId = qualified(accountId, user.id);
-  const message = { messageId, senderId, senderName: user.name, Body: text };
+  const message = { messageId, senderId, senderName: user.name, text };
   if (conversation?.type === 'group') {
     const group = { conversationId: qualified(accountId, conversation.id), conversationName: conversation.name };
     return { ...message, ...group, chatType: 'group', wasMentioned: mentionsAgent };

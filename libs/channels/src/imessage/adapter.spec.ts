@@ -24,7 +24,7 @@ describe('reading', () => {
   it('tells a group from a direct chat, and knows what a message answers', () => {
     const row = mac.group('any;+;chat1', ADA, 'why?', { threadOriginatorGuid: 'G' });
     expect(readRow(row).message).toMatchObject({ chatType: 'group', senderId: ADA, replyTo: { id: 'G' } });
-    expect(readRow(mac.direct(ADA, 'hi')).message).toMatchObject({ ...direct, RawBody: 'hi' });
+    expect(readRow(mac.direct(ADA, 'hi')).message).toMatchObject({ ...direct, text: 'hi' });
   });
 
   it("knows a voice note without a type, and leaves out a link preview's pictures", () => {
@@ -32,7 +32,7 @@ describe('reading', () => {
       mac.attachment(Buffer.of(1), more),
     );
     const { message } = readRow(mac.direct(ADA, '\uFFFC', { attachments, isAudioMessage: true }));
-    expect(message).toMatchObject({ RawBody: '', attachments: [{ kind: 'audio', isVoiceNote: true }] });
+    expect(message).toMatchObject({ text: '', attachments: [{ kind: 'audio', isVoiceNote: true }] });
   });
 
   it.each([{ associatedMessageGuid: 'p:0/G' }, { itemType: 2 }, { handle: { address: ADA, service: 'SMS' } }])(
@@ -48,7 +48,7 @@ describe('polling', () => {
   async function catchUp() {
     const texts = [];
     const stop = new AbortController();
-    const accept = async (events) => texts.push(...events.map(({ message }) => message.RawBody));
+    const accept = async (events) => texts.push(...events.map(({ message }) => message.text));
     const listening = adapter.listen(accept, stop.signal);
     const enough = mac.queryCount + 5;
     await eventually('several polls', () => mac.queryCount >= enough);

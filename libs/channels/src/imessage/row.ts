@@ -57,7 +57,7 @@ export function readRow(row: Row): ChannelEvent | undefined {
       messageId,
       timestamp: row.dateCreated,
       senderId: handle.address,
-      RawBody: text,
+      text,
       attachments: files.map((file) => attachmentOf(file, message.isAudioMessage === true)),
       replyTo: threadOriginatorGuid ? { id: threadOriginatorGuid } : undefined,
     },

@@ -35,7 +35,7 @@ export function readActivity(activity: Activity): ChannelEvent {
       senderName: from.name ?? undefined,
       senderIsBot: from.id.startsWith(BOT_ID_PREFIX),
       wasMentioned: botMentions.length > 0 || quote?.senderId === recipient.id,
-      BodyForCommands: text,
+      text,
       attachments,
       replyTo: quote
         ? { id: quote.messageId, sender: quote.senderName ?? undefined, text: quote.preview ?? undefined }

@@ -95,8 +95,8 @@ describe('a message', () => {
     ['<at>Turnlane</at> ask <at>Bo</at>', 'ask @Bo', true],
     ['<at>Turnlane</at>', '@Turnlane', true],
     ['@Turnlane hi', '@Turnlane hi', false],
-  ])('%j reads as %j', async (text, BodyForCommands, wasMentioned) => {
-    expect(await read(direct(text))).toMatchObject({ BodyForCommands, wasMentioned });
+  ])('%j reads as %j', async (sent, text, wasMentioned) => {
+    expect(await read(direct(sent))).toMatchObject({ text, wasMentioned });
   });
 
   it('that quotes the bot mentions it', async () => {
@@ -105,7 +105,7 @@ describe('a message', () => {
       direct('<quoted messageId="9"/> why?', { entities: [{ type: 'quotedReply', quotedReply }] }),
     );
     expect(message).toMatchObject({
-      BodyForCommands: 'why?',
+      text: 'why?',
       wasMentioned: true,
       replyTo: { id: '9', text: 'Tuesday' },
     });

@@ -38,15 +38,15 @@ describe('reading', () => {
     ['@bot /reset', '/reset', true],
     ['@bot', '@+15550100', true],
     ['lunch?', 'lunch?', false],
-  ])('reads %j in a group as %j', (text, RawBody, wasMentioned) => {
-    const { message } = read(signal.group(GROUP, ada, text));
-    expect(message).toMatchObject({ chatType: 'group', conversationId: GROUP, RawBody, wasMentioned });
+  ])('reads %j in a group as %j', (sent, text, wasMentioned) => {
+    const { message } = read(signal.group(GROUP, ada, sent));
+    expect(message).toMatchObject({ chatType: 'group', conversationId: GROUP, text, wasMentioned });
   });
 
   it('spells out the mentions of others, which are placed in UTF-16 units', () => {
     const mentions = [{ start: 3, length: 1, uuid: 'u-2', number: null }];
     const { message } = read(signal.group(GROUP, ada, '😀 \uFFFC?', { mentions }));
-    expect(message).toMatchObject({ RawBody: '😀 @u-2?', wasMentioned: false });
+    expect(message).toMatchObject({ text: '😀 @u-2?', wasMentioned: false });
   });
 
   it('takes a quote of the bot for a mention', () => {
@@ -77,7 +77,7 @@ describe('listening', () => {
   it('hangs up while it cannot store, and loses neither what it had read nor what comes meanwhile', async () => {
     const texts = [];
     let isDown = true;
-    const accept = async (events) => (isDown ? down() : texts.push(...events.map(({ message }) => message.RawBody)));
+    const accept = async (events) => (isDown ? down() : texts.push(...events.map(({ message }) => message.text)));
     signal.deliver(signal.direct(ada, 'one'));
     await expect(adapter.listen(accept, stop.signal)).rejects.toThrow('Redis is down');
     await eventually('the stream to close', () => signal.subscriberCount === 0);

@@ -90,7 +90,7 @@ export function readEvent(json: unknown, account: string): ChannelEvent | undefi
       senderName: envelope.sourceName,
       wasMentioned: quote?.authorNumber === account || mentions.some(({ number }) => number === account),
       // Without the bot's own mention, a command that follows it starts the text.
-      RawBody: spellMentions(text, mentions, account).trim() || spellMentions(text, mentions),
+      text: spellMentions(text, mentions, account).trim() || spellMentions(text, mentions),
       attachments: attachments.map(attachmentOf),
       replyTo: quote && replyOf(quote),
     },

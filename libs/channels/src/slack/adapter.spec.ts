@@ -35,8 +35,8 @@ describe('reading Slack', () => {
     ['<https://a.example/?b=1&amp;c=2>', 'https://a.example/?b=1&c=2', false],
     ['<https://a.example|the page>', 'the page (https://a.example)', false],
     ['<http://a.example|a.example> <mailto:b@a.example|b@a.example>', 'a.example b@a.example', false],
-  ])('makes %s readable', async (text, RawBody, wasMentioned) => {
-    expect(await said(text)).toMatchObject({ RawBody, wasMentioned, botUsername: 'turn_lane' });
+  ])('makes %s readable', async (sent, text, wasMentioned) => {
+    expect(await said(sent)).toMatchObject({ text, wasMentioned, botUsername: 'turn_lane' });
   });
 
   it('gives back any text that was typed', async () => {
@@ -94,14 +94,14 @@ describe('reading Slack', () => {
 
   it('asks for a name once, and does without it if Slack will not tell', async () => {
     slack.refuseNext(/users.info/, refusal('missing_scope'));
-    for (const text of ['one', 'two']) expect(await said(text)).toMatchObject({ RawBody: text, senderName: undefined });
+    for (const text of ['one', 'two']) expect(await said(text)).toMatchObject({ text, senderName: undefined });
     expect(slack.requests).toEqual(['POST /api/auth.test', 'POST /api/users.info']);
   });
 
   it('leaves a message with Slack until it knows who the bot is', async () => {
     slack.refuseNext(/auth.test/, refusal('invalid_auth'));
     await expect(said('hi')).rejects.toThrow('botToken (invalid_auth)');
-    expect(await said('hi')).toMatchObject({ RawBody: 'hi' });
+    expect(await said('hi')).toMatchObject({ text: 'hi' });
   });
 
   it('answers the check of its address, and nothing else', () => {
@@ -122,7 +122,7 @@ describe('Socket Mode', () => {
     const listening = listen(async (batch) => void events.push(...batch), stop.signal);
     await eventually('both to be acknowledged', () => slack.unacknowledged.size === 0);
     expect(events).toMatchObject([
-      { message: { RawBody: '/think high', isNativeCommand: true, chatType: 'direct' } },
+      { message: { text: '/think high', isNativeCommand: true, chatType: 'direct' } },
       { kind: 'ignored' },
     ]);
     stop.abort();

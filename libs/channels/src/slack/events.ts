@@ -5,7 +5,7 @@ import type { Directory } from './directory.js';
 import { commandSchema, envelopeSchema, messageSchema, type SlackFile, type SlackMessage } from './event-schema.js';
 import { mentionedUsers, readableText } from './mrkdwn.js';
 
-type Words = Pick<ChannelMessage, 'RawBody' | 'botUsername' | 'wasMentioned'>;
+type Words = Pick<ChannelMessage, 'text' | 'botUsername' | 'wasMentioned'>;
 
 /** The other subtypes are edits, deletions and notices. */
 const SPOKEN_SUBTYPES = new Set([undefined, 'file_share', 'thread_broadcast', 'me_message', 'bot_message']);
@@ -105,7 +105,7 @@ async function readWords(text: string, directory: Directory): Promise<Words> {
   const wasMentioned = mentioned.delete(bot.userId);
   const others = [...mentioned].slice(0, MAX_NAMED_MENTIONS);
   const names = new Map(await Promise.all(others.map(async (id) => [id, await directory.nameOf(id)] as const)));
-  return { RawBody: readableText(text, names.set(bot.userId, bot.name)), botUsername: bot.name, wasMentioned };
+  return { text: readableText(text, names.set(bot.userId, bot.name)), botUsername: bot.name, wasMentioned };
 }
 
 /** A file that is kept elsewhere, or that the workspace's plan hides, cannot be fetched from Slack. */

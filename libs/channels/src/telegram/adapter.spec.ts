@@ -91,7 +91,7 @@ describe('polling', () => {
     await telegram.deliver(telegram.direct(42, 'two'));
     await connect(WEBHOOK).register([], stop.signal);
     const texts = [];
-    const listening = listen(async (events) => texts.push(...events.map(({ message }) => message.BodyForAgent)));
+    const listening = listen(async (events) => texts.push(...events.map(({ message }) => message.textForAgent)));
 
     await telegram.until(() => telegram.pendingUpdates.length === 0);
     await telegram.deliver(telegram.direct(42, 'three'));

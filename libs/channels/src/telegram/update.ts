@@ -66,9 +66,9 @@ async function readMessage(message: TelegramMessage, updateId: number, bot: BotI
       ...sender,
       botUsername,
       wasMentioned: mentionsBot(message, bot.id, botUsername),
-      BodyForAgent: text,
+      textForAgent: text,
       // Somebody else wrote a forwarded text, so a command in it must not run on the sender's authority.
-      BodyForCommands: forwarded ? '' : text,
+      text: forwarded ? '' : text,
       attachments,
       albumId: message.media_group_id,
       replyTo: replyOf(message),

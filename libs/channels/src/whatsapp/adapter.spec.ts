@@ -58,7 +58,7 @@ describe('a webhook', () => {
     crowded.value.messages.push({ id: 7 }, ...meta.message(ADA, 'two').value.messages);
     const entry = [{ changes: [crowded, meta.message(ADA, 'three')] }, { changes: [meta.message(HIDDEN, 'four')] }];
     const events = await adapter.webhook.parse(meta.signed(Buffer.from(JSON.stringify({ entry }))));
-    expect(events.map(({ kind, message }) => message?.BodyForCommands ?? kind)).toEqual([
+    expect(events.map(({ kind, message }) => message?.text ?? kind)).toEqual([
       'one',
       'malformed',
       'two',
@@ -78,7 +78,7 @@ describe('a webhook', () => {
 
   it('with a message is read while the database is down', async () => {
     host.isDown = true;
-    expect(await read(ADA, 'hi')).toMatchObject({ BodyForCommands: 'hi' });
+    expect(await read(ADA, 'hi')).toMatchObject({ text: 'hi' });
   });
 });
 
@@ -95,12 +95,12 @@ describe('a message', () => {
   });
 
   it('has the prefix for the agent alone', async () => {
-    expect(await read(ADA, '/status')).toMatchObject({ BodyForAgent: '[wa] /status', BodyForCommands: '/status' });
+    expect(await read(ADA, '/status')).toMatchObject({ textForAgent: '[wa] /status', text: '/status' });
   });
 
   it('that was forwarded holds no command', async () => {
     const message = await read(ADA, '/reset', { context: { forwarded: true } });
-    expect(message).toMatchObject({ BodyForAgent: '[wa] /reset', BodyForCommands: '', forwarded: {} });
+    expect(message).toMatchObject({ textForAgent: '[wa] /reset', text: '', forwarded: {} });
   });
 
   it.each([
@@ -113,7 +113,7 @@ describe('a message', () => {
     [{ type: 'interactive', interactive: { list_reply: { title: 'Tuesday' } } }, 'Tuesday'],
     [{ type: 'button', button: { text: 'Yes' } }, 'Yes'],
   ])('with %j reads as %s', async (content, text) => {
-    expect((await read(ADA, content)).BodyForCommands).toBe(text);
+    expect((await read(ADA, content)).text).toBe(text);
   });
 
   it.each([

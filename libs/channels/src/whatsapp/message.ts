@@ -44,9 +44,9 @@ export function readMessage(
       senderAltId: userId ? phone : undefined,
       senderName: profile?.name,
       senderUsername: profile?.username,
-      BodyForAgent: messagePrefix && text ? `${messagePrefix} ${text}` : text,
+      textForAgent: messagePrefix && text ? `${messagePrefix} ${text}` : text,
       // Somebody else wrote a forwarded text, so a command in it must not run on the sender's authority.
-      BodyForCommands: isForwarded ? '' : text,
+      text: isForwarded ? '' : text,
       attachments,
       replyTo: context?.id ? { id: context.id } : undefined,
       forwarded: isForwarded ? {} : undefined,

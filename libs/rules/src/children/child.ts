@@ -20,7 +20,7 @@ export function labelOf(text: string): string {
 /** A turn's agent, conversation and authority, as a turn for its child's announcement. */
 export function originOf({ agentId, message, isOwner, internal, timeoutSeconds }: Turn): Turn {
   const content = { text: '', textForAgent: undefined, attachments: [], replyTo: undefined, forwarded: undefined };
-  const origin = { agentId, isOwner, message: { ...message, ...content, metadata: {} } };
+  const origin = { agentId, isOwner, message: { ...message, ...content, isWrapped: undefined, metadata: {} } };
   // A subagent reads its children's results as more of its task, so that what it then says reaches no chat.
   return internal === 'subagent-task'
     ? { ...origin, internal, timeoutSeconds }

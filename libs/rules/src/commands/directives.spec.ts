@@ -15,7 +15,7 @@ function contextWith({ allow, isOwner = true } = {}) {
   return { settings, agent: settings.defaultAgent, isOwner, registry: BUILT_IN_COMMANDS, botUsername: 'demo_bot' };
 }
 const context = contextWith();
-const take = (text, textForAgent, metadata = {}) => takeDirectives({ text, textForAgent, metadata }, context);
+const take = (text, textForAgent, flags = {}) => takeDirectives({ text, textForAgent, ...flags }, context);
 
 describe('choosing a model', () => {
   it.each([
@@ -103,7 +103,7 @@ describe('inline directives', () => {
 
   it("go from the agent's text too, but not from its history or quotes", () => {
     expect(take('/t low hi', 'Ann: /t low hi\nBob: /t low hi').texts.textForAgent).toBe('Ann: /t low hi\nBob: hi');
-    const { texts } = take('/t low hi', 'Ann:\n/t low hi\nBob:\n/t low hi', { wrapped: 'true' });
+    const { texts } = take('/t low hi', 'Ann:\n/t low hi\nBob:\n/t low hi', { isWrapped: true });
     expect(texts.textForAgent).toBe('Ann:\n/t low hi\nBob:\nhi');
     expect(take('/t low hi\nyes', '/t low hi\nAnn: /t low hi\nyes').texts.textForAgent).toBe('hi\nAnn: /t low hi\nyes');
   });

@@ -20,7 +20,7 @@ export interface LeadingOptions {
 }
 
 type Texts = Pick<InboundMessage, 'text' | 'textForAgent'>;
-type Written = Texts & Pick<InboundMessage, 'metadata'>;
+type Written = Texts & Pick<InboundMessage, 'isWrapped'>;
 
 /** Reads an option's arguments, and any directives that follow them. */
 export function readLeadingOptions(first: Command, args: string, context: DirectiveContext): LeadingOptions {
@@ -101,14 +101,14 @@ function strip(line: string, visible: string, changes: OverrideChange[], context
 
 /** The text for the agent may also hold history and quotes, which must not change. */
 function repeatEdits(
-  { text, textForAgent, metadata }: Written,
+  { text, textForAgent, isWrapped }: Written,
   stripped: string,
   edits: ReadonlyMap<string, string[]>,
 ): string | undefined {
   if (textForAgent === undefined) return undefined;
   // A batch has quotes between its messages. Those are labelled or indented, so only the sender's lines match whole.
   const lines = textForAgent.split('\n');
-  if (metadata.wrapped !== 'true' && new Set(lines.filter((line) => edits.has(line))).size === edits.size)
+  if (!isWrapped && new Set(lines.filter((line) => edits.has(line))).size === edits.size)
     return lines.flatMap((line) => edits.get(line) ?? line).join('\n');
   // An adapter puts its history or its prefix before the message.
   const around = textForAgent.split(text);

@@ -1,4 +1,4 @@
-import type { AgentSettings, InboundMessage, Turn } from '@turnlane/contracts';
+import { type AgentSettings, channelDetails, type InboundMessage, type Turn } from '@turnlane/contracts';
 import { roughDuration, wallTime } from '../clock.js';
 import { describeDropped, type Dropped } from './dropped.js';
 import { bodyOf, neutralName, quotedLine, senderLabel, untrustedBlock } from './untrusted.js';
@@ -25,7 +25,7 @@ export function describeTurn({ message, history = [] }: Turn, setting: TurnSetti
     ...contextBlocks(message),
   ];
   // An adapter that wraps history itself has labelled the sender too.
-  const isLabelled = message.chatType !== 'direct' && message.metadata.wrapped !== 'true';
+  const isLabelled = message.chatType !== 'direct' && !message.isWrapped;
   const current = `${header(message, setting)} ${isLabelled ? `${senderLabel(message)}: ` : ''}${bodyOf(message)}`;
   if (history.length === 0) return [...blocks, current].join('\n\n');
 
@@ -67,7 +67,7 @@ export function* contextBlocks({ replyTo, forwarded, metadata = {} }: Partial<In
   }
   if (forwarded)
     yield untrustedBlock('the message below is forwarded', [`From: ${neutralName(forwarded.from ?? 'unknown')}`]);
-  const details = Object.entries(metadata).filter(([name]) => name !== 'wrapped');
+  const details = channelDetails(metadata);
   if (details.length > 0) {
     yield untrustedBlock(
       'details from the channel',

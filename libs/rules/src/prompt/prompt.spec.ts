@@ -57,7 +57,9 @@ describe('the envelope', () => {
   });
 
   it('leaves alone what an adapter has wrapped itself', () => {
-    expect(read({ ...inGroup, textForAgent: 'Ada: hi', metadata: { wrapped: 'true' } })).toMatch(/UTC\] Ada: hi$/);
+    expect(read({ ...inGroup, textForAgent: 'Ada: hi', isWrapped: true, metadata: { wrapped: 'true' } })).toMatch(
+      /UTC\] Ada: hi$/,
+    );
   });
 
   it('cannot be forged by a name, a quote or a line of history', async () => {

@@ -1,9 +1,12 @@
+import { fromPluginEvent } from '@turnlane/channels';
 import {
+  type AcceptEvents,
   type AccountSettings,
   type Channel,
   type ChannelAdapter,
   describeError,
   type PluginChannel,
+  type PluginMessage,
   type SendOutcome,
   UserError,
   type WebhookReceiver,
@@ -20,7 +23,10 @@ const outcomeSchema: ZodType<SendOutcome> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('unknown'), reason: z.string() }),
 ]);
 
-/** Holds a plugin's channel to what the services take for granted: that a send ends, and says how. */
+/**
+ * Holds a plugin's channel to what the services take for granted: that a send ends and says how, and that a
+ * message has our text fields.
+ */
 export function guardChannel(pluginId: string, channel: PluginChannel): Channel<AccountSettings> {
   const { id, label, capabilities } = channel;
   return {
@@ -37,7 +43,7 @@ export function guardChannel(pluginId: string, channel: PluginChannel): Channel<
   };
 }
 
-function guardAdapter(pluginId: string, adapter: ChannelAdapter): ChannelAdapter {
+function guardAdapter(pluginId: string, adapter: ChannelAdapter<PluginMessage>): ChannelAdapter {
   const methods = wrapAdapterMethods(adapter, (method, kind) => {
     switch (kind) {
       case 'action':
@@ -51,6 +57,7 @@ function guardAdapter(pluginId: string, adapter: ChannelAdapter): ChannelAdapter
       case 'lifecycle':
         return (...args) => runPluginCode(pluginId, () => method(...args));
       case 'listener':
+        return (accept, signal) => asPlugin(pluginId, () => method(acceptFromPlugin(accept as AcceptEvents), signal));
       case 'download':
         return (...args) => asPlugin(pluginId, () => method(...args));
     }
@@ -58,15 +65,19 @@ function guardAdapter(pluginId: string, adapter: ChannelAdapter): ChannelAdapter
   return { ...methods, webhook: adapter.webhook && guardWebhook(pluginId, adapter.webhook) };
 }
 
+function acceptFromPlugin(accept: AcceptEvents): AcceptEvents<PluginMessage> {
+  return async (events) => accept(events.map(fromPluginEvent));
+}
+
 /** The result's type names every member, so one that is added to `WebhookReceiver` cannot be forgotten here. */
 function guardWebhook(
   pluginId: string,
-  webhook: WebhookReceiver,
+  webhook: WebhookReceiver<PluginMessage>,
 ): { [Name in keyof Required<WebhookReceiver>]: WebhookReceiver[Name] } {
   return {
     verify: (request) => runPluginCode(pluginId, () => webhook.verify(request)),
     verifyStream: webhook.verifyStream && ((...args) => runPluginCode(pluginId, () => webhook.verifyStream!(...args))),
-    parse: (request) => runPluginCode(pluginId, () => webhook.parse(request)),
+    parse: async (request) => (await runPluginCode(pluginId, () => webhook.parse(request))).map(fromPluginEvent),
     answer: webhook.answer?.bind(webhook),
     handshake: webhook.handshake?.bind(webhook),
   };
