@@ -11,7 +11,7 @@ import {
 } from '@nestjs/common';
 import {
   type AcceptedMessage,
-  type AccountSettings,
+  type AccountOf,
   applicationIdSchema,
   type RawWebhook,
   UserError,
@@ -66,7 +66,7 @@ export class ApplicationController {
     for (const stream of streams) this.events.notify(stream);
   }
 
-  async #callerOf(request: RawWebhook): Promise<{ account: AccountSettings; receiver: WebhookReceiver }> {
+  async #callerOf(request: RawWebhook): Promise<{ account: AccountOf<'http'>; receiver: WebhookReceiver }> {
     for (const account of this.accounts.all()) {
       // An account that cannot be set up was reported at the start, and must not shut the others out.
       const receiver = (await this.accounts.adapterOf(account).catch(() => undefined))?.application;

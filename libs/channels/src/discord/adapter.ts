@@ -1,4 +1,4 @@
-import type { AccountSettings, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
+import type { AccountOf, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
 import { reachingUsers } from '../direct-chats.js';
 import { publishCommands } from './commands.js';
 import { identify } from './directory.js';
@@ -7,7 +7,7 @@ import { RestApi } from './rest-api.js';
 
 const DEFAULT_API_ROOT = 'https://discord.com/api';
 
-export function connectDiscord(settings: AccountSettings, host: ChannelHost): ChannelAdapter {
+export function connectDiscord(settings: AccountOf<'discord'>, host: ChannelHost): ChannelAdapter {
   const { token = '', apiRoot = DEFAULT_API_ROOT } = settings;
   const api = new RestApi(apiRoot, token);
   return {

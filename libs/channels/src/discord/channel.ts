@@ -1,7 +1,7 @@
-import type { AccountSettings, Channel } from '@turnlane/contracts';
+import type { AccountOf, Channel } from '@turnlane/contracts';
 import { capabilities } from './capabilities.js';
 
-export const discord: Channel<AccountSettings> = {
+export const discord: Channel<AccountOf<'discord'>> = {
   id: 'discord',
   label: 'Discord',
   capabilities,

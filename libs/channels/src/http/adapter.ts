@@ -1,10 +1,10 @@
-import { type AccountSettings, applicationReplyOf, type ChannelAdapter, type ChannelHost } from '@turnlane/contracts';
+import { type AccountOf, applicationReplyOf, type ChannelAdapter, type ChannelHost } from '@turnlane/contracts';
 import { publish } from '../publish.js';
 import { Callback } from './callback.js';
 import { ownConversationId } from './ids.js';
 import { messageReceiver } from './messages.js';
 
-export function connectApplication(settings: AccountSettings, host: ChannelHost): ChannelAdapter {
+export function connectApplication(settings: AccountOf<'http'>, host: ChannelHost): ChannelAdapter {
   const { accountId, apiKey = '', callbackUrl, callbackSecret = '' } = settings;
   const callback = callbackUrl === undefined ? undefined : new Callback(callbackUrl, callbackSecret);
   return {

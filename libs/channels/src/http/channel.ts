@@ -1,7 +1,7 @@
-import type { AccountSettings, Channel } from '@turnlane/contracts';
+import type { AccountOf, Channel } from '@turnlane/contracts';
 
 /** An application is the chat platform: it posts its users' messages, and fetches the replies or has them posted back. */
-export const http: Channel<AccountSettings> = {
+export const http: Channel<AccountOf<'http'>> = {
   id: 'http',
   label: 'HTTP',
   capabilities: {

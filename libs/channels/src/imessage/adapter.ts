@@ -1,4 +1,4 @@
-import type { AccountSettings, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
+import type { AccountOf, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
 import { z } from 'zod';
 import { reachingUsers } from '../direct-chats.js';
 import { BlueBubbles } from './blue-bubbles.js';
@@ -10,7 +10,7 @@ const POLL_EVERY_MS = 1000;
 const infoSchema = z.object({ detected_imessage: z.string().nullish() });
 
 export function connectIMessage(
-  { apiRoot = '', password = '' }: AccountSettings,
+  { apiRoot = '', password = '' }: AccountOf<'imessage'>,
   host: ChannelHost,
   pollEveryMs = POLL_EVERY_MS,
 ): ChannelAdapter {

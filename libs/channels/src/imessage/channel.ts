@@ -1,6 +1,6 @@
-import type { AccountSettings, Channel } from '@turnlane/contracts';
+import type { AccountOf, Channel } from '@turnlane/contracts';
 
-export const imessage: Channel<AccountSettings> = {
+export const imessage: Channel<AccountOf<'imessage'>> = {
   id: 'imessage',
   label: 'iMessage',
   capabilities: {

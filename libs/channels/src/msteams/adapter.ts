@@ -1,4 +1,4 @@
-import type { AccountSettings, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
+import type { AccountOf, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
 import { reachingUsers } from '../direct-chats.js';
 import { BotToken } from './bot-token.js';
 import { Connector } from './connector.js';
@@ -7,7 +7,7 @@ import { openChat, outboundCalls } from './outbound.js';
 import { ServiceUrl } from './service-url.js';
 import { webhookReceiver } from './webhook.js';
 
-export function connectTeams(settings: AccountSettings, host: ChannelHost): ChannelAdapter {
+export function connectTeams(settings: AccountOf<'msteams'>, host: ChannelHost): ChannelAdapter {
   const {
     appId = '',
     appPassword = '',

@@ -1,9 +1,9 @@
-import type { AccountSettings, Channel } from '@turnlane/contracts';
+import type { AccountOf, Channel } from '@turnlane/contracts';
 
 /** Within both of the short limits on one conversation: 7 in a second, and 60 in 30 seconds. */
 const CONVERSATION_RATE = { messages: 7, perSeconds: 4 };
 
-export const msteams: Channel<AccountSettings> = {
+export const msteams: Channel<AccountOf<'msteams'>> = {
   id: 'msteams',
   label: 'Teams',
   capabilities: {

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import type { AccountSettings, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
+import type { AccountOf, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
 import { z } from 'zod';
 import { Daemon } from './daemon.js';
 import { EventStream } from './event-stream.js';
@@ -7,7 +7,7 @@ import { outboundCalls } from './outbound.js';
 
 const attachmentSchema = z.object({ data: z.string() });
 
-export function connectSignal({ apiRoot = '', account = '' }: AccountSettings, host: ChannelHost): ChannelAdapter {
+export function connectSignal({ apiRoot = '', account = '' }: AccountOf<'signal'>, host: ChannelHost): ChannelAdapter {
   const daemon = new Daemon(apiRoot, account);
   const stream = new EventStream(daemon, host);
   return {

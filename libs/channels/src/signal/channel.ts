@@ -1,6 +1,6 @@
-import type { AccountSettings, Channel } from '@turnlane/contracts';
+import type { AccountOf, Channel } from '@turnlane/contracts';
 
-export const signal: Channel<AccountSettings> = {
+export const signal: Channel<AccountOf<'signal'>> = {
   id: 'signal',
   label: 'Signal',
   capabilities: {

@@ -1,4 +1,4 @@
-import type { AccountSettings, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
+import type { AccountOf, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
 import { reachingUsers } from '../direct-chats.js';
 import { Directory, identify } from './directory.js';
 import { fileCalls } from './files.js';
@@ -8,7 +8,7 @@ import { webhookReceiver } from './webhook.js';
 
 const DEFAULT_API_ROOT = 'https://slack.com/api';
 
-export function connectSlack(settings: AccountSettings, host: ChannelHost): ChannelAdapter {
+export function connectSlack(settings: AccountOf<'slack'>, host: ChannelHost): ChannelAdapter {
   const { botToken = '', signingSecret = '', appToken, apiRoot = DEFAULT_API_ROOT } = settings;
   const api = new WebApi(apiRoot, botToken);
   const directory = new Directory(api);

@@ -1,6 +1,6 @@
-import type { AccountSettings, Channel } from '@turnlane/contracts';
+import type { AccountOf, Channel } from '@turnlane/contracts';
 
-export const slack: Channel<AccountSettings> = {
+export const slack: Channel<AccountOf<'slack'>> = {
   id: 'slack',
   label: 'Slack',
   capabilities: {

@@ -1,5 +1,5 @@
 import { type ChannelHost, UserError } from '@turnlane/contracts';
-import type { AccountSettings, ChannelAdapter } from '@turnlane/contracts';
+import type { AccountOf, ChannelAdapter } from '@turnlane/contracts';
 import { BotApi } from './bot-api.js';
 import { publishCommands } from './command-menu.js';
 import { download } from './files.js';
@@ -12,7 +12,7 @@ const DEFAULT_API_ROOT = 'https://api.telegram.org';
 const BOT_TOKEN = /^\d+:[\w-]+$/;
 const WEBHOOK_SECRET = /^[\w-]{1,256}$/;
 
-export function connectTelegram(settings: AccountSettings, host: ChannelHost): ChannelAdapter {
+export function connectTelegram(settings: AccountOf<'telegram'>, host: ChannelHost): ChannelAdapter {
   const { accountId, botToken = '', apiRoot = DEFAULT_API_ROOT, webhookUrl, webhookSecret = '' } = settings;
   if (!BOT_TOKEN.test(botToken)) {
     throw new UserError(`Telegram account "${accountId}" needs a botToken from @BotFather, shaped like 123456:AbC-dE.`);

@@ -1,6 +1,6 @@
-import type { AccountSettings, Channel } from '@turnlane/contracts';
+import type { AccountOf, Channel } from '@turnlane/contracts';
 
-export const telegram: Channel<AccountSettings> = {
+export const telegram: Channel<AccountOf<'telegram'>> = {
   id: 'telegram',
   label: 'Telegram',
   capabilities: {

@@ -1,10 +1,10 @@
-import type { AccountSettings, Channel } from '@turnlane/contracts';
+import type { AccountOf, Channel } from '@turnlane/contracts';
 import { publish } from '../publish.js';
 
 const DAY_MS = 86_400_000;
 
 /** The operator's own channel. Messages come in through the operator API, and clients fetch the replies from it. */
-export const webchat: Channel<AccountSettings> = {
+export const webchat: Channel<AccountOf<'webchat'>> = {
   id: 'webchat',
   label: 'WebChat',
   capabilities: {

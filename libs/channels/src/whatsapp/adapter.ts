@@ -1,4 +1,4 @@
-import type { AccountSettings, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
+import type { AccountOf, ChannelAdapter, ChannelHost } from '@turnlane/contracts';
 import { z } from 'zod';
 import { GraphApi } from './graph-api.js';
 import { download } from './media.js';
@@ -10,7 +10,7 @@ const DEFAULT_API_ROOT = 'https://graph.facebook.com';
 const numberSchema = z.object({ verified_name: z.string(), display_phone_number: z.string() });
 const doneSchema = z.object({ success: z.literal(true) });
 
-export function connectWhatsApp(settings: AccountSettings, host: ChannelHost): ChannelAdapter {
+export function connectWhatsApp(settings: AccountOf<'whatsapp'>, host: ChannelHost): ChannelAdapter {
   const { apiRoot = DEFAULT_API_ROOT, accessToken = '', phoneNumberId = '', verifyToken, webhookUrl } = settings;
   const api = new GraphApi(apiRoot, accessToken, verifyToken);
   const path = `/${encodeURIComponent(phoneNumberId)}`;

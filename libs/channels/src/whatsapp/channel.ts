@@ -1,7 +1,7 @@
-import type { AccountSettings, Channel } from '@turnlane/contracts';
+import type { AccountOf, Channel } from '@turnlane/contracts';
 import { capabilities } from './capabilities.js';
 
-export const whatsapp: Channel<AccountSettings> = {
+export const whatsapp: Channel<AccountOf<'whatsapp'>> = {
   id: 'whatsapp',
   label: 'WhatsApp',
   capabilities,

@@ -1,4 +1,4 @@
-import type { AccountSettings, ChannelEvent } from '@turnlane/contracts';
+import type { AccountOf, ChannelEvent } from '@turnlane/contracts';
 import { malformed } from '../malformed.js';
 import { describeGraphError } from './errors.js';
 import { readMessage } from './message.js';
@@ -6,7 +6,7 @@ import { changeValueSchema, messageSchema, notificationSchema, statusSchema } fr
 import type { Status } from './notification-schema.js';
 import { toE164 } from './users.js';
 
-type Account = Pick<AccountSettings, 'phoneNumberId' | 'messagePrefix'>;
+type Account = Pick<AccountOf<'whatsapp'>, 'phoneNumberId' | 'messagePrefix'>;
 
 /** Meta took in the part with this id, and gave it that message id. */
 export interface Acceptance {

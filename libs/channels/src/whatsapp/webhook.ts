@@ -1,4 +1,4 @@
-import type { AccountSettings, ChannelHost, WebhookReceiver } from '@turnlane/contracts';
+import type { AccountOf, ChannelHost, WebhookReceiver } from '@turnlane/contracts';
 import { bodySignature } from '../body-signature.js';
 import { parseJson, tooDeep } from '../json.js';
 import { secretsMatch } from '../secrets.js';
@@ -6,7 +6,7 @@ import { noteAcceptance } from './acceptances.js';
 import { noteLastMessage } from './last-messages.js';
 import { readNotification } from './notification.js';
 
-export function webhookReceiver(settings: AccountSettings, host: ChannelHost): WebhookReceiver {
+export function webhookReceiver(settings: AccountOf<'whatsapp'>, host: ChannelHost): WebhookReceiver {
   const { appSecret, verifyToken = '' } = settings;
   return {
     handshake({ 'hub.mode': mode, 'hub.verify_token': token, 'hub.challenge': challenge }) {

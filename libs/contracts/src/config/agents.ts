@@ -1,9 +1,9 @@
+import { isBuiltInChannel } from './channels/built-in.js';
 import { didYouMean, problemAt } from './config-error.js';
 import { mergeLayers, type Path } from './document.js';
 import type { ConfiguredModels } from './models/configured-models.js';
 import { ECHO_MODEL } from './models/model-settings.js';
 import type { Config } from './parse-config.js';
-import { platformShapes } from './schema/channels.js';
 
 type AgentDefaults = Config['agents']['defaults'];
 type AgentEntry = Config['agents']['entries'][string];
@@ -108,7 +108,7 @@ function resolveModel(choice: AgentDefaults['model'], path: Path, context: Conte
 function* checkAgent(agent: AgentDefaults, pathOf: (key: keyof AgentDefaults) => Path): Generator<string> {
   const { heartbeat, humanDelay } = agent;
   if (!HEARTBEAT_TARGETS.includes(heartbeat.target) && !heartbeat.to) {
-    const hint = heartbeat.target in platformShapes ? '' : didYouMean(heartbeat.target, HEARTBEAT_TARGETS);
+    const hint = isBuiltInChannel(heartbeat.target) ? '' : didYouMean(heartbeat.target, HEARTBEAT_TARGETS);
     yield problemAt(
       [...pathOf('heartbeat'), 'to'],
       `required when the target is a channel ("${heartbeat.target}").${hint}`,

@@ -1,6 +1,6 @@
+import { BUILT_IN_IDS, isBuiltInChannel } from './channels/built-in.js';
 import { didYouMean } from './config-error.js';
 import type { Config } from './parse-config.js';
-import { platformShapes } from './schema/channels.js';
 
 /** A name that is far from any built-in one may be a plugin's channel, or one that only OpenClaw has. */
 export function* checkChannelNames(config: Config): Generator<string> {
@@ -19,8 +19,8 @@ export function* checkChannelNames(config: Config): Generator<string> {
     'tools.elevated.allowFrom': Object.keys(tools.elevated.allowFrom),
   };
   for (const [key, names] of Object.entries(namesByKey)) {
-    for (const name of names.filter((each) => !(each in platformShapes || each in channels))) {
-      const hint = didYouMean(name, Object.keys(platformShapes));
+    for (const name of names.filter((each) => !(isBuiltInChannel(each) || each in channels))) {
+      const hint = didYouMean(name, BUILT_IN_IDS);
       if (hint) yield `${key}: no channel is called "${name}".${hint}`;
     }
   }

@@ -1,4 +1,4 @@
-export type { AccountSettings } from './account-settings.js';
+export type { AccountOf, AccountSettings } from './account-settings.js';
 export type { AgentSettings } from './agents.js';
 export { ConfigError, problemAt } from './config-error.js';
 export { formatPath, isRecord, mapLeaves, mergeLayers, type Path, pathMatcher, valueAt } from './document.js';

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { BUILT_IN_IDS, BUILT_IN_SCHEMAS, isBuiltInChannel } from './channels/built-in.js';
+import type { ChannelSchema } from './channels/channel-schema.js';
 import { didYouMean } from './config-error.js';
 import type { Path } from './document.js';
-import type { Platform } from './platforms.js';
-import { accountShape, channel, channels, platformShapes } from './schema/channels.js';
+import { accountShape, channel, channels } from './schema/channels.js';
 import { configSchema } from './schema/config.js';
 import { flag, integer, name, names, secret, section } from './schema/fields.js';
 
@@ -21,7 +22,6 @@ export interface PluginChannels {
   readonly mayBeMore: boolean;
 }
 
-const BUILT_IN_IDS = Object.keys(platformShapes);
 /** Beside the shared keys: those that resolving an account reads or writes. */
 const TAKEN_KEYS = [...Object.keys(accountShape), 'accounts', 'accountId', 'channel', 'httpUrl', 'serverUrl'];
 
@@ -37,26 +37,22 @@ export const keyRulesSchema = z
       context.addIssue({ code: 'custom', path: [key], message: 'Every channel has this key already' });
   });
 
-export function isBuiltInChannel(id: PropertyKey | undefined): boolean {
-  return BUILT_IN_IDS.includes(String(id));
-}
-
 export function configSchemaWith({ loaded }: PluginChannels): typeof configSchema {
   if (loaded.length === 0) return configSchema;
-  const added = loaded.map(({ id, keys = {} }) => {
-    const fields = Object.entries(keys).map(([key, { type }]) => [key, FIELDS[type].optional()] as const);
-    return [id, channel(Object.fromEntries(fields))] as const;
-  });
+  const added = loaded.map(({ id, keys }) => [id, channel(schemaOfRules(keys))] as const);
   return configSchema.extend({ channels: section({ ...channels.unwrap().shape, ...Object.fromEntries(added) }) });
 }
 
-export function pluginPlatform({ loaded }: PluginChannels, channelId: string): Platform {
-  const rules = Object.entries(loaded.find(({ id }) => id === channelId)?.keys ?? {});
+export function schemaOfChannel(channelId: string, { loaded }: PluginChannels): ChannelSchema {
+  return BUILT_IN_SCHEMAS.get(channelId) ?? schemaOfRules(loaded.find(({ id }) => id === channelId)?.keys);
+}
+
+function schemaOfRules(keyRules: Readonly<Record<string, KeyRule>> = {}): ChannelSchema {
+  const rules = Object.entries(keyRules);
   const remedy = "The channel's plugin needs it.";
   return {
-    requires: rules.flatMap(([key, { required }]) =>
-      required ? [{ keys: [key], remedy } as Platform['requires'][number]] : [],
-    ),
+    keys: Object.fromEntries(rules.map(([key, { type }]) => [key, FIELDS[type].optional()])),
+    requires: rules.filter(([, { required }]) => required).map(([key]) => ({ keys: [key], remedy })),
     hasOnlyListedAccounts: true,
   };
 }

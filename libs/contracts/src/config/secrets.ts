@@ -1,6 +1,7 @@
 import type { z } from 'zod';
+import { isBuiltInChannel } from './channels/built-in.js';
 import { mapLeaves, type Path } from './document.js';
-import { configSchemaWith, isBuiltInChannel, type PluginChannels } from './plugin-channels.js';
+import { configSchemaWith, type PluginChannels } from './plugin-channels.js';
 import { configSchema } from './schema/config.js';
 import { outlinesAlong } from './schema/outline.js';
 

@@ -1,3 +1,4 @@
+import { BUILT_IN_SCHEMAS } from './channels/built-in.js';
 import { didYouMean, problemAt } from './config-error.js';
 import { formatPath, isRecord, type Path, pathMatcher, valueAt } from './document.js';
 import { judgeOpenClawKey } from './openclaw-keys.js';
@@ -12,13 +13,9 @@ export interface Survey {
 }
 
 /** Keys that every channel takes, on the channels that have no use for them. */
-const isUnread = pathMatcher([
-  'channels.{slack,discord,signal,imessage,msteams,http,webchat}.{webhookUrl,webhookSecret}',
-  'channels.whatsapp.webhookSecret',
-  'channels.{http,webchat}.apiRoot',
-  // Only operators can write there, and the operator's token is what admits them.
-  'channels.webchat.{dmPolicy,allowFrom,dm,groupPolicy,groupAllowFrom,groups}',
-]);
+const isUnread = pathMatcher(
+  [...BUILT_IN_SCHEMAS].flatMap(([id, { unusedKeys = [] }]) => unusedKeys.map((key) => `channels.${id}.${key}`)),
+);
 
 /** Each `entries` adjusts what is loaded from the list beside it. In an OpenClaw file, they name its bundled ones. */
 const SOURCES_OF_ENTRIES = new Map([

@@ -1,14 +1,10 @@
 import type { AccountSettings } from './account-settings.js';
+import { BUILT_IN_SCHEMAS } from './channels/built-in.js';
 import { problemAt } from './config-error.js';
 import type { ConfiguredModels } from './models/configured-models.js';
 import { unusedParams } from './models/params.js';
 import type { Config } from './parse-config.js';
-import { PLATFORMS } from './platforms.js';
-import type { ChannelName } from './schema/channels.js';
 import { everyGroup } from './schema/groups.js';
-
-/** Where OpenClaw reads `allowFrom` in place of a `groupAllowFrom` that is unset. */
-const NARROWER_IN_OPENCLAW = ['telegram', 'whatsapp', 'signal', 'imessage', 'msteams'];
 
 /** What is valid, and yet probably not what was meant. */
 export function* warningsAbout(
@@ -46,7 +42,7 @@ function* aboutAccess(account: AccountSettings): Generator<string> {
   const { channel, accountId, allowFrom, groupPolicy, groupAllowFrom, groups } = account;
   const path = ['channels', channel, ...(accountId === 'default' ? [] : ['accounts', accountId])];
 
-  const shape = PLATFORMS[channel as ChannelName]?.ids;
+  const { ids: shape, openClawLimitsGroupsByAllowFrom } = BUILT_IN_SCHEMAS.get(channel) ?? {};
   const inGroups = everyGroup(groups).flatMap(([id, { users = [] }]) => [id, ...users]);
   const names = [...new Set([...allowFrom, ...(groupAllowFrom ?? []), ...inGroups])].filter(
     (entry) => entry !== '*' && shape?.test(entry.replace(`${channel}:`, '')) === false,
@@ -59,7 +55,7 @@ function* aboutAccess(account: AccountSettings): Generator<string> {
     groupPolicy === 'allowlist' &&
     !(groupAllowFrom ?? groups['*']?.users) &&
     Object.values(groups).some(({ users, enabled }) => !users && enabled !== false);
-  if (namesItsSenders && hasOpenGroup && NARROWER_IN_OPENCLAW.includes(channel)) {
+  if (namesItsSenders && hasOpenGroup && openClawLimitsGroupsByAllowFrom) {
     const fix = 'Set it to the senders who may, or to ["*"].';
     yield problemAt([...path, 'groupAllowFrom'], `unset, so anyone in a listed group can use the agent. ${fix}`);
   }

@@ -1,16 +1,15 @@
 import { z } from 'zod';
+import { BUILT_IN_SCHEMAS, type ChannelName } from '../channels/built-in.js';
+import type { ChannelSchema } from '../channels/channel-schema.js';
 import { nativeCommands } from './commands.js';
 import {
   amount,
   count,
   decimal,
   flag,
-  id,
   ids,
   mapOf,
   marked,
-  matching,
-  name,
   overridesOf,
   positive,
   secret,
@@ -114,77 +113,21 @@ export const accountShape = {
     .describe("Pace of sending. Unset is the platform's published limits; `false` is none."),
 };
 
-const botToken = secret.optional().describe("The bot's token.");
-
-/** The keys that only one channel has. */
-export const platformShapes = {
-  webchat: {},
-  telegram: { botToken },
-  slack: {
-    botToken,
-    signingSecret: secret.optional().describe('Verifies Events API requests.'),
-    appToken: secret.optional().describe('Opens Socket Mode.'),
-  },
-  discord: { token: botToken },
-  whatsapp: {
-    accessToken: secret.optional().describe('Cloud API token.'),
-    phoneNumberId: id.optional().describe('Id of the business number.'),
-    appSecret: secret.optional().describe('Verifies webhooks.'),
-    verifyToken: secret.optional().describe("Answers the webhook's subscription check."),
-    messagePrefix: text.optional().describe('Put before each inbound message.'),
-  },
-  signal: {
-    account: matching(/^\+\d+$/, 'a phone number in quotes, such as "+15550100"')
-      .optional()
-      .describe("The bot's phone number."),
-    httpUrl: url.optional().describe('Another spelling of `apiRoot`.'),
-  },
-  imessage: {
-    serverUrl: url.optional().describe('Another spelling of `apiRoot`.'),
-    password: secret.optional().describe("The BlueBubbles server's password."),
-    coalesceSameSenderDms: flag
-      .optional()
-      .describe('Rejoin a text and link that arrive as two messages. Unset is false.'),
-  },
-  msteams: {
-    appId: name.optional().describe("The bot's application id."),
-    appPassword: secret.optional().describe("The application's client secret."),
-    tenantId: name.optional().describe("The application's tenant."),
-    keysUrl: url
-      .optional()
-      .describe("Where the keys that sign webhooks are published, if not in Microsoft's public cloud."),
-    issuer: name.optional().describe("Who signs webhooks, if not Microsoft's public cloud."),
-    tokenUrl: url.optional().describe("Where the bot gets its own token, if not from Microsoft's public cloud."),
-  },
-  http: {
-    apiKey: secret.optional().describe('Bearer key of the calling application.'),
-    callbackUrl: url.optional().describe('Where replies are posted. Unset, the application reads them as events.'),
-    callbackSecret: secret.optional().describe('Signs each callback. `callbackUrl` requires it.'),
-  },
-};
-
 const accountOverrides = overridesOf(accountShape);
 const accountSchema = z.object(accountOverrides);
 
-type PlatformShapes = typeof platformShapes;
-export type ChannelName = keyof PlatformShapes;
-type Intersection<Union> = (Union extends unknown ? (member: Union) => void : never) extends (all: infer All) => void
-  ? All
-  : never;
-export type PlatformKeys = z.output<z.ZodObject<Intersection<PlatformShapes[ChannelName]>>>;
-
 /** What a channel, or one of its accounts, sets for itself. */
-export type AccountLayer = z.output<typeof accountSchema> & PlatformKeys;
+export type AccountLayer = z.output<typeof accountSchema>;
 export type ChannelConfig = AccountLayer & { accounts?: Record<string, AccountLayer> };
 
-export function channel(platformShape: z.ZodRawShape): z.ZodOptional<z.ZodType<ChannelConfig>> {
-  const account = accountSchema.extend(platformShape);
+export function channel({ keys }: ChannelSchema): z.ZodOptional<z.ZodType<ChannelConfig>> {
+  const account = accountSchema.extend(keys);
   const accounts = marked(z.record(slug, account).optional(), { override: true });
   return (account.extend({ accounts }) as z.ZodType<ChannelConfig>).optional();
 }
 
 export const channels = section(
-  Object.fromEntries(Object.entries(platformShapes).map(([key, shape]) => [key, channel(shape)])) as Record<
+  Object.fromEntries([...BUILT_IN_SCHEMAS].map(([id, schema]) => [id, channel(schema)])) as Record<
     ChannelName,
     ReturnType<typeof channel>
   >,

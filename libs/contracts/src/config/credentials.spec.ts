@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import { checkCredentials, PLATFORMS } from './platforms.js';
+import { BUILT_IN_SCHEMAS } from './channels/built-in.js';
+import { checkCredentials } from './credentials.js';
 
 const apiRoot = 'http://bridge.example';
 const COMPLETE = [
@@ -15,7 +16,7 @@ const COMPLETE = [
 ];
 
 const problemsOf = (channel, keys, earlier = []) => [
-  ...checkCredentials(PLATFORMS[channel], { channel, ...keys }, [channel], earlier),
+  ...checkCredentials(BUILT_IN_SCHEMAS.get(channel), { channel, ...keys }, [channel], earlier),
 ];
 
 describe('credentials', () => {
