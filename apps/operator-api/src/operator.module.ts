@@ -14,7 +14,6 @@ import { PolledStreams } from './http/polled-streams.js';
 import { TokenGuard } from './http/token.guard.js';
 import { OpenApiController } from './openapi/openapi.controller.js';
 import { QueueBoardController, QueueBoardPassController } from './queue-board/queue-board.controller.js';
-import { REPOSITORIES } from './repositories.js';
 import { ApprovalsController } from './reviews/approvals.controller.js';
 import { PairingsController } from './reviews/pairings.controller.js';
 import { SessionEraser } from './sessions/session-eraser.js';
@@ -54,7 +53,6 @@ import { UsageController } from './usage/usage.controller.js';
     WorkspaceController,
   ],
   providers: [
-    ...REPOSITORIES,
     EventStreams,
     HeartbeatSchedules,
     History,

@@ -1,14 +1,14 @@
 import { Controller, Get } from '@nestjs/common';
 import { HealthCheck, type HealthCheckResult, HealthCheckService, type HealthIndicatorResult } from '@nestjs/terminus';
 import { Lanes } from '@turnlane/lanes';
-import { Store } from '@turnlane/store';
+import { Database } from '@turnlane/store';
 
 @Controller()
 export class HealthController {
   constructor(
     private readonly health: HealthCheckService,
     private readonly lanes: Lanes,
-    private readonly store: Store,
+    private readonly database: Database,
   ) {}
 
   /** Asks no store: restarting a process does not end an outage. */
@@ -23,7 +23,7 @@ export class HealthController {
   ready(): Promise<HealthCheckResult> {
     return this.health.check([
       () => indicate('redis', this.lanes.redis.status === 'ready'),
-      async () => indicate('postgres', await this.store.database.isUp()),
+      async () => indicate('postgres', await this.database.isUp()),
     ]);
   }
 }

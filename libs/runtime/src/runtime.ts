@@ -1,6 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { checkRedisKeepsData, checkShardCount, connectRedis, LaneClient, Lanes, Leases, Relay } from '@turnlane/lanes';
-import { checkMigrated, Database, Store } from '@turnlane/store';
+import { checkMigrated, Database, Records, Store } from '@turnlane/store';
 import { ChannelAccounts } from './channel-accounts.js';
 import { ChannelActivity } from './channel-activity.js';
 import { Chores } from './chores.js';
@@ -78,6 +78,7 @@ export class RuntimeModule {
       { provide: LiveSettings, useValue: settings },
       { provide: Plugins, useValue: plugins },
       { provide: Store, useValue: store },
+      { provide: Records, useValue: store },
       ...store.repositories.map((repository) => ({ provide: repository.constructor, useValue: repository })),
       { provide: Lanes, useValue: lanes },
       { provide: Relay, useValue: relay },

@@ -108,6 +108,6 @@ export class Store extends Records {
 
   /** Each is an instance of a class of its own, by which a service can ask for it alone. */
   get repositories(): object[] {
-    return Object.values(this).filter((member): member is object => typeof member === 'object');
+    return [...new Set(Object.values(this))].filter((member): member is object => typeof member === 'object');
   }
 }

@@ -2,10 +2,10 @@ import { Body, Controller, Delete, Get, NotFoundException, Param, Put } from '@n
 import { fileEntrySchema, fileNameSchema, fileSchema } from '@turnlane/contracts/operator';
 import { workspaceNameSchema, workspaceTextSchema } from '@turnlane/rules';
 import { LiveSettings } from '@turnlane/runtime';
+import { Workspaces } from '@turnlane/store';
 import { z } from 'zod';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
-import { Workspaces } from '../repositories.js';
 import { agentIdOf, AgentQuery } from './agent-of.js';
 
 const Name = (): ParameterDecorator => Param('name', parsed(workspaceNameSchema));

@@ -13,11 +13,11 @@ import {
 } from '@turnlane/contracts/operator';
 import { agentIdIn, destinationOf } from '@turnlane/rules';
 import { type Account, ChannelAccounts, Intake, LiveSettings, ReplyFeeds } from '@turnlane/runtime';
+import { Decisions } from '@turnlane/store';
 import { z } from 'zod';
 import { agentIdOf } from '../agents/agent-of.js';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
-import { Decisions } from '../repositories.js';
 
 const CHANNEL = 'webchat';
 const OPERATOR = 'operator';

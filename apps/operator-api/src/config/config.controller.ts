@@ -8,11 +8,10 @@ import {
 } from '@turnlane/contracts/operator';
 import { readConfigRequest } from '@turnlane/rules';
 import { editedConfig, LiveSettings, shownValue, Signals } from '@turnlane/runtime';
-import { Database } from '@turnlane/store';
+import { ConfigVersions, Database } from '@turnlane/store';
 import type { z } from 'zod';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
-import { ConfigVersions } from '../repositories.js';
 
 /** What `/config` does, under the same guard. */
 @Controller('api/config')

@@ -7,11 +7,11 @@ import {
   failedDeliverySchema,
 } from '@turnlane/contracts/operator';
 import { decodeEntry, Lanes } from '@turnlane/lanes';
+import { DeadLetters } from '@turnlane/store';
 import type { StoredDeadLetter } from '@turnlane/store';
 import { z } from 'zod';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
-import { DeadLetters } from '../repositories.js';
 import { previewOf } from '../sessions/preview.js';
 
 const LIST_LIMIT = 1000;

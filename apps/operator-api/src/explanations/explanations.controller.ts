@@ -10,13 +10,13 @@ import {
 } from '@turnlane/contracts/operator';
 import { Lanes } from '@turnlane/lanes';
 import { LiveSettings } from '@turnlane/runtime';
+import { MessageRecords } from '@turnlane/store';
 import type { StoredAnswer } from '@turnlane/store';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import { PolledStreams } from '../http/polled-streams.js';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
-import { MessageRecords } from '../repositories.js';
 import { decisionView, readCursor } from './decision-view.js';
 import { explain, type Sighting } from './explanation.js';
 import { findInFlight } from './in-flight.js';

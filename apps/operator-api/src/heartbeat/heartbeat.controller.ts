@@ -2,12 +2,12 @@ import { Body, Controller, Get, Post, Put } from '@nestjs/common';
 import { heartbeatEventSchema, heartbeatSchema } from '@turnlane/contracts/operator';
 import { workspaceTextSchema } from '@turnlane/rules';
 import { HeartbeatSchedules, LiveSettings } from '@turnlane/runtime';
+import { Heartbeats } from '@turnlane/store';
 import type { HeartbeatState } from '@turnlane/store';
 import { z } from 'zod';
 import { agentIdOf, AgentQuery } from '../agents/agent-of.js';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
-import { Heartbeats } from '../repositories.js';
 
 const eventSchema = heartbeatEventSchema.extend({
   text: workspaceTextSchema.min(1).max(20_000).optional(),

@@ -1,10 +1,10 @@
 import { Body, Controller, Get, NotFoundException, Param, Post } from '@nestjs/common';
 import { type Approval, approvalSchema, verdictSchema } from '@turnlane/contracts/operator';
 import { Signals } from '@turnlane/runtime';
+import { Approvals } from '@turnlane/store';
 import { z } from 'zod';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
-import { Approvals } from '../repositories.js';
 
 type Decided = z.infer<typeof verdictSchema>;
 

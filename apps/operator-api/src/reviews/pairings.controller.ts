@@ -2,11 +2,10 @@ import { Body, Controller, Get, NotFoundException, Param, Post, Query } from '@n
 import { pairingApprovalSchema, pairingSchema } from '@turnlane/contracts/operator';
 import { qualifiedId } from '@turnlane/rules';
 import { Signals } from '@turnlane/runtime';
-import { type PairingRequest, Records } from '@turnlane/store';
+import { type PairingRequest, Pairings, Records } from '@turnlane/store';
 import { z } from 'zod';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
-import { Pairings } from '../repositories.js';
 
 const name = z.string().regex(/^[\w-]+$/, 'must be letters and digits');
 const requestSchema = z.object({ channel: name, code: name.toUpperCase() });

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { SESSION } from '@turnlane/contracts';
 import { Lanes, peek } from '@turnlane/lanes';
 import { MediaLibrary, Signals } from '@turnlane/runtime';
-import { Erasure } from '../repositories.js';
+import { Erasure } from '@turnlane/store';
 import { SessionFamily } from '../subagents/session-family.js';
 
 const POLL_MS = 100;

@@ -1,9 +1,9 @@
 import type { SessionEvent, Step } from '@turnlane/contracts/operator';
 import { senderLabel } from '@turnlane/rules';
 import { type DraftFeeds, draftNameOf, type Signals, WATCH_LASTS_MS } from '@turnlane/runtime';
+import { SessionDirectory } from '@turnlane/store';
 import type { SessionListing, StoredStep } from '@turnlane/store';
 import { ReplyFilter } from '@turnlane/text/streaming';
-import type { SessionDirectory } from '../repositories.js';
 import type { SessionReader } from './session-reader.js';
 
 const PAGE_SIZE = 50;

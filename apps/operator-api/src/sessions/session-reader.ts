@@ -3,9 +3,9 @@ import { SESSION, type TranscriptStep, type Turn } from '@turnlane/contracts';
 import type { Session, Step, TranscriptPage, TranscriptQuery } from '@turnlane/contracts/operator';
 import { type Entry, Lanes, peek } from '@turnlane/lanes';
 import { agentIdIn } from '@turnlane/rules';
+import { MessageRecords, SessionDirectory } from '@turnlane/store';
 import type { SessionListing, StoredStep } from '@turnlane/store';
 import { decisionView } from '../explanations/decision-view.js';
-import { MessageRecords, SessionDirectory } from '../repositories.js';
 import { previewOf } from './preview.js';
 import { messageViews, stepView } from './step-view.js';
 

@@ -16,13 +16,13 @@ import {
   transcriptQuerySchema,
 } from '@turnlane/contracts/operator';
 import { DraftFeeds, Signals } from '@turnlane/runtime';
+import { MessageRecords, SessionDirectory } from '@turnlane/store';
 import type { SessionListing } from '@turnlane/store';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import { PolledStreams } from '../http/polled-streams.js';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
-import { MessageRecords, SessionDirectory } from '../repositories.js';
 import { SessionEraser } from './session-eraser.js';
 import { SessionFollower } from './session-follower.js';
 import { SessionKey } from './session-key.js';

@@ -3,9 +3,9 @@ import { describeError, type InboundMessage } from '@turnlane/contracts';
 import { channelsQuerySchema, type ChannelStatus, channelStatusSchema } from '@turnlane/contracts/operator';
 import { destinationOf } from '@turnlane/rules';
 import { type Account, ChannelAccounts, ChannelActivity, LiveSettings, Logger } from '@turnlane/runtime';
+import { MovedConversations } from '@turnlane/store';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
-import { MovedConversations } from '../repositories.js';
 
 const PROBE_TIMEOUT_MS = 10_000;
 

@@ -3,7 +3,7 @@ import { describeError, LANE_KINDS } from '@turnlane/contracts';
 import type { Sample } from '@turnlane/contracts/operator';
 import { backlogOf, firstSeen, Lanes, rethrowFromRedis } from '@turnlane/lanes';
 import { Chores, Logger } from '@turnlane/runtime';
-import { Answers } from '../repositories.js';
+import { Answers } from '@turnlane/store';
 
 const KEY = 'tl:history';
 const PERIOD_MS = 10_000;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Children } from '../repositories.js';
+import { Children } from '@turnlane/store';
 
 /** A session together with the subagents and ACP sessions that it started. */
 @Injectable()

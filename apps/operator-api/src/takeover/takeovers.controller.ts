@@ -15,9 +15,9 @@ import {
 import { LaneClient, Lanes, peek } from '@turnlane/lanes';
 import { agentIdIn, namesSession, operatorTurn } from '@turnlane/rules';
 import { LiveSettings, Signals } from '@turnlane/runtime';
+import { SessionControls, Sessions, Takeovers } from '@turnlane/store';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
-import { SessionControls, Sessions, Takeovers } from '../repositories.js';
 import { SessionKey } from '../sessions/session-key.js';
 
 const MINUTE_US = 60_000_000;

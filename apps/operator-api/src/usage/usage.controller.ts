@@ -12,9 +12,9 @@ import {
 } from '@turnlane/contracts/operator';
 import { addUp, DAY_MS } from '@turnlane/rules';
 import { LiveSettings } from '@turnlane/runtime';
+import { Usage } from '@turnlane/store';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
-import { Usage } from '../repositories.js';
 
 @Controller('api/usage')
 export class UsageController {

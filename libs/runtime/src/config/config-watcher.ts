@@ -1,6 +1,6 @@
 import { Controller, type OnApplicationBootstrap } from '@nestjs/common';
 import { OutageError } from '@turnlane/contracts';
-import { Store } from '@turnlane/store';
+import { Database } from '@turnlane/store';
 import { Chores } from '../chores.js';
 import { Logger } from '../logger.js';
 import { OnSignal } from '../signals.js';
@@ -14,7 +14,7 @@ const POLL_MS = 2000;
 export class ConfigWatcher implements OnApplicationBootstrap {
   constructor(
     private readonly settings: LiveSettings,
-    private readonly store: Store,
+    private readonly database: Database,
     private readonly chores: Chores,
     private readonly log: Logger,
   ) {}
@@ -22,14 +22,14 @@ export class ConfigWatcher implements OnApplicationBootstrap {
   onApplicationBootstrap(): void {
     this.chores.every(
       POLL_MS,
-      () => this.settings.refresh(this.store.database),
+      () => this.settings.refresh(this.database),
       (error) => this.#report(error),
     );
   }
 
   @OnSignal('config-changed')
   refresh(): Promise<void> {
-    return this.settings.refresh(this.store.database).catch((error: unknown) => this.#report(error));
+    return this.settings.refresh(this.database).catch((error: unknown) => this.#report(error));
   }
 
   #report(error: unknown): void {
