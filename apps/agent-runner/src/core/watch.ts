@@ -1,4 +1,4 @@
-/** Runs a check after each notify, one at a time. A notify from before there was a check is not forgotten. */
+/** Runs a check after each signal, one at a time. A signal from before there was a check is not forgotten. */
 export class Watch {
   #check: (() => Promise<void>) | undefined;
   #isDue = false;
