@@ -104,6 +104,21 @@ describe('a refusal', () => {
     expect(promptOf(model.requests.at(-1))).toMatch(/Locker 88[^]*which locker/);
   });
 
+  it('of an earlier turn fails one turn, and no more', async () => {
+    await cluster.ask(26, 'something forbidden');
+    model.answer((request) => (promptOf(request).includes('forbidden') ? { stop: 'content_filter' } : '6'));
+    expect(await cluster.ask(26, '2+2?')).toContain('declined');
+    expect([await cluster.ask(26, '3+3?'), await cluster.ask(26, '2*3?')]).toEqual(['6', '6']);
+  });
+
+  it('of every request leaves the history whole for the fallback', async () => {
+    await use({ model: { primary: 'fake/main', fallbacks: ['fake/spare'] } });
+    await wholeAnswer(27, `my locker is 88 ${FILLER}`);
+    model.answer((request) => (request.model === 'main' ? { status: 400, message: 'Nein.' } : 'from the spare'));
+    expect(await cluster.ask(27, 'which locker?')).toBe('from the spare');
+    expect(promptOf(model.requests.at(-1))).toContain('my locker is 88 and so on');
+  });
+
   it('that a shorter prompt does not mend goes to a fallback', async () => {
     await use({ model: { primary: 'fake/main', fallbacks: ['fake/spare'] } });
     model.answer((request) =>

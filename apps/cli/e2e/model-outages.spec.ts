@@ -48,6 +48,21 @@ describe('while the primary is failing', () => {
 });
 
 describe('while every model is failing', () => {
+  it('the command line waits for the answer', async () => {
+    await use('awaited', echo);
+    model.answerNext({ status: 429, headers: { 'retry-after': '1' } });
+    expect((await cluster.cli('agent', '-m', 'hi')).output).toContain('re: hi');
+  });
+
+  it('a 403 to one message holds no other chat up', async () => {
+    await use('walled', (request) => (request.lastUserText.endsWith('<script>') ? { status: 403 } : echo(request)));
+    await cluster.say(90, '<script>');
+    await eventually('a second try', () => callsTo('walled').length > 1);
+    expect(await cluster.ask(91, 'hi')).toBe('re: hi');
+    await cluster.say(90, '/stop');
+    await cluster.drained();
+  });
+
   it('nobody calls before Retry-After, and then 50 chats are answered, a few at first', async () => {
     const [times, chats] = [[], range(100, 50)];
     await use('limited', (request) =>

@@ -13,7 +13,7 @@ const servedAt = (url) => ({
   google: ['gemini-3.5-flash', { baseUrl: `${url}/v1beta`, api: 'google-generative-ai' }, /^\/v1beta\/models/],
   'google-vertex': ['gemini-3.7-flash', { baseUrl: `${url}/v1/projects/p/locations/l` }, /^\/v1\/projects/],
   'amazon-bedrock': ['amazon.nova-pro-v1:0', { baseUrl: url, region: 'eu-west-1' }, /converse-stream/],
-  azure: ['gpt-4.1', { baseUrl: `${url}/openai/v1` }, /responses/],
+  azure: ['gpt-4.1', { baseUrl: `${url}/openai/v1`, api: 'azure-openai-responses' }, /responses/],
   mistral: ['mistral-large-latest', { baseUrl: url, api: 'mistral-conversations' }, /chat\/completions/],
   quirky: [
     'qwen',

@@ -16,6 +16,11 @@ const modelFor = async (ref, provider) =>
   (await settingsFor(ref, { providers: { [ref.split('/')[0]]: { apiKey: 'key', ...provider } } })).model(ref);
 
 describe("a provider's usual variable", () => {
+  it('is not sent to another server that goes by its name', async () => {
+    const given = { providers: { groq: { baseUrl: GATEWAY } }, variables: { GROQ_API_KEY: 'gsk-0123456789' } };
+    expect((await settingsFor('groq/llama', given)).model('groq/llama').apiKey).toBeUndefined();
+  });
+
   it.each([
     ['openrouter/openrouter/auto', 'OPENROUTER_API_KEY', 'openai-completions'],
     ['google/gemini-3.5-flash', 'GEMINI_API_KEY', 'google-generative-ai'],
@@ -85,6 +90,7 @@ describe('a model', () => {
     ['claude-sonnet-4-6', { reasoning: true, input: ['text', 'image'] }],
     ['gpt-5', { reasoning: true, input: ['text', 'image'] }],
     ['gpt-4o-mini', { reasoning: false, input: ['text', 'image'] }],
+    ['gpt-3.5-turbo', { reasoning: false, input: ['text'], contextWindow: 128_000 }],
     ['gpt-oss-20b', { reasoning: false, input: ['text'], contextWindow: 128_000 }],
   ])("behind a gateway goes by its maker's id: %s", async (id, traits) => {
     expect(await modelFor(`ours/${id}`, { baseUrl: GATEWAY })).toMatchObject({ ...traits, api: 'openai-completions' });
@@ -95,7 +101,15 @@ it.each([
   ['openai/gpt-6-sol', { baseUrl: GATEWAY }, undefined, 'openai-completions', GATEWAY],
   ['openai/gpt-6-sol', { baseUrl: GATEWAY, api: 'openai-responses' }, 'openai', 'openai-responses', GATEWAY],
   ['anthropic/claude-opus-5', { baseUrl: GATEWAY }, 'anthropic', 'anthropic-messages', GATEWAY],
-  ['azure/gpt-4.1', { baseUrl: GATEWAY }, 'azure', 'azure-openai-responses', GATEWAY],
+  ['azure/gpt-4.1', { baseUrl: GATEWAY }, undefined, 'openai-completions', GATEWAY],
+  ['azure/gpt-4.1', { baseUrl: 'http://127.0.0.1:1' }, 'azure', 'azure-openai-responses', 'http://127.0.0.1:1'],
+  ...['https://api.anthropic.com:8443', 'https://api.anthropic.com.proxy.example'].map((baseUrl) => [
+    'anthropic/claude-opus-5',
+    { baseUrl },
+    'anthropic',
+    'anthropic-messages',
+    baseUrl,
+  ]),
   [
     'ours/gpt-6-sol',
     { baseUrl: 'https://api.openai.com/v1', api: 'openai-completions' },

@@ -31,7 +31,7 @@ export interface FailedResponse {
   readonly status?: number;
   /** How long the provider asked to be left alone. */
   readonly retryAfterMs?: number;
-  /** What the provider counted, if the call got that far. */
+  /** Set if the call is known to have been paid for. Counts that the provider did not report are estimates, or 0. */
   readonly usage?: TokenUsage;
 }
 

@@ -39,13 +39,14 @@ export const REASONS = {
 
 export type Reason = keyof typeof REASONS;
 
-/** These say that a side step went wrong, and nothing about how the turn ended. */
+/** These say that a side step went wrong or that the turn had to wait, and nothing about how the turn ended. */
 export const SIDE_REASONS: readonly Reason[] = [
   'media-understanding',
   'link_blocked',
   'link_failed',
   'tts_failed',
   'delivery_uncertain',
+  'model_unavailable',
 ];
 
 export interface Decision {

@@ -18,7 +18,9 @@ export interface TurnTraits {
   readonly isAwaited: boolean;
   /** What becomes of it while an operator has the conversation. `sent` goes to the chat and into the transcript. */
   readonly inTakeover: 'recorded' | 'dropped' | 'run' | 'sent';
-  /** Set if a later one makes up for it. It then waits no longer than this for a model, and leaves no dead letter. */
+  /** Whether an operator can have it run again once it has waited in vain for a model. */
+  readonly leavesDeadLetter: boolean;
+  /** Set if a later one makes up for it. It then waits no longer than this for a model. */
   readonly lapsesAfterMs?: number;
 }
 
@@ -30,15 +32,29 @@ const INTERNAL = {
   output: 'chat',
   isAwaited: false,
   inTakeover: 'recorded',
+  leavesDeadLetter: true,
 } as const satisfies TurnTraits;
 
 const TURN_KINDS: Readonly<Record<TurnKind, TurnTraits>> = {
   person: { ...INTERNAL, isFromPerson: true, isAwaited: true },
   // It says nothing in the agent's name, so it works during a takeover.
   compaction: { ...INTERNAL, output: 'compaction-report', isAwaited: true, inTakeover: 'run' },
-  heartbeat: { ...INTERNAL, actsForSender: false, output: 'alert', inTakeover: 'dropped', lapsesAfterMs: 90_000 },
-  // A subagent's work or result, once interrupted, would never be told.
-  'subagent-task': { ...INTERNAL, isInterruptible: false, pool: 'subagents', output: 'parent' },
+  heartbeat: {
+    ...INTERNAL,
+    actsForSender: false,
+    output: 'alert',
+    inTakeover: 'dropped',
+    leavesDeadLetter: false,
+    lapsesAfterMs: 90_000,
+  },
+  // A subagent's work or result, once interrupted, would never be told. Its session ends when it fails.
+  'subagent-task': {
+    ...INTERNAL,
+    isInterruptible: false,
+    pool: 'subagents',
+    output: 'parent',
+    leavesDeadLetter: false,
+  },
   announcement: { ...INTERNAL, isInterruptible: false },
   'operator-reply': { ...INTERNAL, pool: undefined, inTakeover: 'sent' },
   'hand-back': { ...INTERNAL, isAwaited: true, inTakeover: 'dropped' },

@@ -15,10 +15,8 @@ import { ModelUnavailableError } from '../models/unavailable-error.js';
 import type { RunContext } from '../core/run-context.js';
 import type { RunRecord } from '../core/run-record.js';
 import { isTransient } from '../core/supervision.js';
+import { forget, type Remedy, remedyFor, takesMessageAlone } from './refusals.js';
 import { Summariser } from './summariser.js';
-
-/** A history with fewer tokens is not why a request was refused, unless the provider says so. */
-const LONG_HISTORY_TOKENS = 1000;
 
 /** Replaces the older part of what the model reads with a summary. The stored transcript only ever grows. */
 @Injectable()
@@ -30,7 +28,7 @@ export class Compactor {
 
   /**
    * Returns a wrapper for each of a run's models. It compacts first when a prompt nears that model's window, and once
-   * more if the provider refuses a prompt that may be over it.
+   * more if the provider refuses a prompt because of its history.
    */
   keepingWithinWindow(context: RunContext, record: RunRecord): (model: Model, settings: ModelSettings) => Model {
     if (!context.agent.compaction.enabled) return (model) => model;
@@ -41,6 +39,9 @@ export class Compactor {
       hasFailed = !isDone;
       return isDone;
     };
+    // The real window may be far smaller than the configured one, so `keep` goes by what was just too much.
+    const apply = async (remedy: Remedy, keep: number): Promise<boolean> =>
+      remedy === 'summarise' ? compact(keep) : (await forget(context, record)) && (hasCompacted = true);
     const unlessUnavailable = (error: unknown): void => {
       if (!(error instanceof ModelUnavailableError)) throw error;
       hasFailed = true;
@@ -59,11 +60,12 @@ export class Compactor {
         try {
           return await model.respond(current(request), signal, onDelta);
         } catch (error) {
-          if (!(error instanceof ModelError && error.mayBeOverflow)) throw error;
+          if (!(error instanceof ModelError)) throw error;
           const historyTokens = tokensOfMessages(record.history());
-          if (error.kind !== 'context_overflow' && historyTokens < LONG_HISTORY_TOKENS) throw error;
-          // The real window may be far smaller than the configured one, so go by what was just too much.
-          if (!(await compact(Math.min(keepTokens, historyTokens / 4)))) throw error;
+          const remedy = remedyFor(error, historyTokens, context.transcript.lastRun().at(-1)?.ending);
+          if (!remedy) throw error;
+          if (error.kind !== 'context_overflow' && !(await takesMessageAlone(model, request, signal))) throw error;
+          if (!(await apply(remedy, Math.min(keepTokens, historyTokens / 4)))) throw error;
           onDelta({ kind: 'restart' });
           return model.respond(current(request), signal, onDelta);
         }

@@ -1,7 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { conversationKey, MODEL_WAIT, type ModelWait, modelWaitSchema, SESSION } from '@turnlane/contracts';
 import { encodeEntry, LaneClient, type Step } from '@turnlane/lanes';
-import { currentWait, decideWait, DELAY_NOTICE, type Outage, OUTAGE, traitsOf, withFallbacks } from '@turnlane/rules';
+import {
+  currentWait,
+  decideWait,
+  DELAY_NOTICE,
+  maySayNothing,
+  type Outage,
+  OUTAGE,
+  traitsOf,
+  withFallbacks,
+} from '@turnlane/rules';
 import { Logger } from '@turnlane/runtime';
 import { DeadLetters } from '@turnlane/store';
 import { failedReadings } from '../media/understanding.js';
@@ -61,15 +70,17 @@ export class ModelWaits implements BackendWaits {
 
   /** The step that has the run wait, or undefined if it has waited for as long as it may. */
   async #waitFor(outage: Outage, context: RunContext, record: RunRecord): Promise<Step | undefined> {
-    const { id, agent, turns, queue } = context;
+    const { id, agent, settings, turns, queue } = context;
     const { turn, arrivedAt } = turns[0]!;
     const { lapsesAfterMs = Infinity, isAwaited } = traitsOf(turn);
+    // The notice promises an answer, which talk in a group that is not meant for the agent may never get.
+    const isOwedAnswer = isAwaited && (turn.message.wasMentioned || !maySayNothing(turn, agent, settings.config));
     const run = {
       id,
       steps: record.steps.length,
       arrivedAt,
       timeoutMs: Math.min(agent.outageTimeoutSeconds * 1000, lapsesAfterMs),
-      conversation: isAwaited ? conversationKey(turn.message) : undefined,
+      conversation: isOwedAnswer ? conversationKey(turn.message) : undefined,
     };
     const noted = queue.lane.note(MODEL_WAIT, modelWaitSchema);
     const detail = this.log.mask(outage.detail);
@@ -86,7 +97,7 @@ export class ModelWaits implements BackendWaits {
 
   /** Makes dead letters of the turns of a run that has waited in vain. Safe to repeat. */
   async #setAside({ turns, sessionKey: key }: RunContext, error: string): Promise<void> {
-    for (const { entry } of turns.filter(({ turn }) => traitsOf(turn).lapsesAfterMs === undefined)) {
+    for (const { entry } of turns.filter(({ turn }) => traitsOf(turn).leavesDeadLetter)) {
       // Under its old id, a retry would be taken for the run that has ended.
       const retry = encodeEntry({ ...entry, id: `${entry.id}:retry` });
       await this.deadLetters.add({ lane: SESSION.name, key, position: entry.position, entry: retry, error });

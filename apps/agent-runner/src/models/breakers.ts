@@ -9,6 +9,8 @@ import { ModelUnavailableError } from './unavailable-error.js';
 
 /** One of these says enough of a model. Any other fault may be that of a single request. */
 const TELLING_FAULTS: readonly ModelErrorKind[] = ['credentials', 'billing', 'rate_limit', 'unreachable', 'timeout'];
+/** A filter or a firewall may answer 403 to one message, in words that we do not know. */
+const isTelling = ({ kind, status }: ModelError): boolean => TELLING_FAULTS.includes(kind) && status !== 403;
 /** Other faults open the breaker once this process has seen nothing else for so long. */
 export const PATIENCE_MS = 250;
 /** However long a provider asks to be left alone. */
@@ -79,7 +81,7 @@ export class ModelBreakers implements OnModuleInit {
       if (!error.isOutage) onAlive();
       if (!error.isOutage || !this.#isFailing(name, passage, error)) throw error;
       const outage = outageOf(await this.#open(name, passage, work, error));
-      throw new ModelUnavailableError({ ...outage, ownCall: isAlive ? 'paid' : 'free' });
+      throw new ModelUnavailableError({ ...outage, ownCall: isAlive || error.usage ? 'paid' : 'free' });
     }
   }
 
@@ -90,20 +92,16 @@ export class ModelBreakers implements OnModuleInit {
     return verdict;
   }
 
-  #isFailing(name: string, passage: Passage, { kind, retryAfterMs }: ModelError): boolean {
+  #isFailing(name: string, passage: Passage, error: ModelError): boolean {
     const since = this.#failingSince.get(name) ?? performance.now();
     this.#failingSince.set(name, since);
-    const isTelling = passage.kind === 'probe' || retryAfterMs !== undefined || TELLING_FAULTS.includes(kind);
-    return isTelling || performance.now() - since >= PATIENCE_MS;
+    const isCertain = passage.kind === 'probe' || error.retryAfterMs !== undefined || isTelling(error);
+    return isCertain || performance.now() - since >= PATIENCE_MS;
   }
 
-  async #open(
-    name: string,
-    passage: Passage,
-    work: string,
-    { kind, message, retryAfterMs = 0 }: ModelError,
-  ): Promise<Blockage> {
-    const suspect = TELLING_FAULTS.includes(kind) ? undefined : hash('sha256', work).slice(0, 16);
+  async #open(name: string, passage: Passage, work: string, error: ModelError): Promise<Blockage> {
+    const { kind, message, retryAfterMs = 0 } = error;
+    const suspect = isTelling(error) ? undefined : hash('sha256', work).slice(0, 16);
     const fault = {
       cause: kind,
       detail: this.log.mask(message),

@@ -90,7 +90,10 @@ function retryingOnce(model: Model): Model {
           return await model.respond(request, signal, forward);
         } catch (error) {
           if (!(error instanceof ModelError && error.isOutage)) throw error;
-          const [ownCall, detail] = [hasStreamed ? 'paid' : 'free', `${error.kind}: ${error.message}`] as const;
+          const [ownCall, detail] = [
+            hasStreamed || error.usage ? 'paid' : 'free',
+            `${error.kind}: ${error.message}`,
+          ] as const;
           if (isRetry) throw new ModelUnavailableError({ waitMs: 0, ownCall, refusedBy: [], detail });
         }
         if (hasStreamed) onDelta({ kind: 'restart' });

@@ -18,7 +18,7 @@ export interface Sighting {
 }
 
 /** These say nothing about whether the message gets an answer. */
-const ASIDES = new Set<string>(['duplicate', 'rate_limited', 'model_unavailable', ...SIDE_REASONS]);
+const ASIDES = new Set<string>(['duplicate', 'rate_limited', ...SIDE_REASONS]);
 
 /** One explanation for each message that was sighted, newest first. */
 export function explain(sightings: readonly Sighting[], jaegerUrl: string | undefined): Explanation[] {

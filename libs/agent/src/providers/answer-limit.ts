@@ -1,3 +1,4 @@
+import { ModelError } from '../model-error.js';
 import { type DeltaListener, type ModelReply, NO_USAGE } from '../model.js';
 import type { PieceListener } from './client.js';
 
@@ -5,6 +6,7 @@ import type { PieceListener } from './client.js';
 export const MAX_ANSWER_LENGTH = 100_000;
 /** Of reasoning and tool arguments together, which no chat has to read. */
 const MAX_UNSEEN_LENGTH = 1_000_000;
+const CHARS_PER_TOKEN = 4;
 
 /** The stop reason of an answer that we cut off ourselves. */
 export const OVER_LIMIT = 'over_limit';
@@ -28,7 +30,11 @@ export async function withinLimit(
       if (piece.length > room) throw new OverLimitError();
     });
   } catch (error) {
-    if (!(error instanceof OverLimitError)) throw error;
-    return { model, message: { role: 'assistant', text }, usage: NO_USAGE, stopReason: OVER_LIMIT };
+    // Listeners never hear a tool's arguments, so only here is it known how much was paid for.
+    const usage = { ...NO_USAGE, output: Math.ceil((text.length + unseenLength) / CHARS_PER_TOKEN) };
+    if (error instanceof OverLimitError)
+      return { model, message: { role: 'assistant', text }, usage, stopReason: OVER_LIMIT };
+    if (!(error instanceof ModelError) || error.usage || unseenLength === 0) throw error;
+    throw new ModelError(error.kind, error.message, { usage, retryAfterMs: error.retryAfterMs });
   }
 }

@@ -6,7 +6,9 @@ import { acceptableTool, toolLimitOf } from './tool-schemas.js';
 
 /** How Ollama, vLLM, llama.cpp, OpenRouter and their like say that a model takes no tools at all. */
 const NO_TOOLS =
-  /not support (tool|function)|(tools?|tool use|(tool|function).calling)\W{1,3}((is|are) )?(not supported|not enabled|unsupported)|(unsupported|unknown|unrecognized) (param\w*|field|request argument supplied)\W{1,4}tools\b|enable-auto-tool-choice|--jinja|that support tool use/i;
+  /(not|n't) support (tool|function)|(tools?|tool use|(tool|function).calling)\W{1,3}((is|are) )?(not supported|not enabled|unsupported)|(unsupported|unknown|unrecognized) (param\w*|field|request argument supplied)\W{1,4}tools\b|enable-auto-tool-choice|requires --jinja|that support tool use/i;
+/** A refusal costs nothing, and one that was misread must not take everybody's tools away for good. */
+const WITHOUT_TOOLS_MS = 60_000;
 const EARLIER_REASONING = /signature|encrypted.content|reasoning_content|`thinking`.*block/i;
 const THINKING_SETTING = /reasoning.effort|thinking|output_config/i;
 
@@ -15,7 +17,7 @@ const THINKING_SETTING = /reasoning.effort|thinking|output_config/i;
  * is better than one that is refused on every turn.
  */
 export class Concessions {
-  #toolLimit: number;
+  #toolsRefusedAt = -Infinity;
   readonly #refusedParams = new Set<string>();
   readonly #replacements = new WeakMap<TranscriptMessage, TranscriptMessage>();
   #hasReplacements = false;
@@ -24,8 +26,10 @@ export class Concessions {
   constructor(
     private readonly settings: ModelSettings,
     private readonly onWarning: (text: string) => void,
-  ) {
-    this.#toolLimit = toolLimitOf(settings);
+  ) {}
+
+  get #toolLimit(): number {
+    return Date.now() - this.#toolsRefusedAt < WITHOUT_TOOLS_MS ? 0 : toolLimitOf(this.settings);
   }
 
   shape(request: ClientRequest): ClientRequest {
@@ -47,7 +51,7 @@ export class Concessions {
   /** The request to make after this one was refused, or undefined if nothing can be conceded. */
   concede(request: ClientRequest, { message: complaint }: ModelError): ClientRequest | undefined {
     if (this.#toolLimit > 0 && request.tools.length > 0 && NO_TOOLS.test(complaint)) {
-      this.#toolLimit = 0;
+      this.#toolsRefusedAt = Date.now();
       this.#warn('takes no tools, so it answers without them.');
       return request;
     }

@@ -34,6 +34,11 @@ it.each([
   [400, 'Your credit balance is too low to access the API.', 'billing'],
   [403, 'This model requires moderation. Your input was flagged for "harassment".', 'declined'],
   [400, '{"error":{"code":"content_filter"}}', 'declined'],
+  [403, 'Content violates usage guidelines. Failed check: SAFETY_CHECK_TYPE_BIO', 'declined'],
+  [429, 'Extra usage is required for long context requests.', 'context_overflow'],
+  [400, 'You have reached your specified API usage limits.', 'billing'],
+  [400, 'Budget has been exceeded! Current cost: 10.2, Max budget: 10', 'billing'],
+  [498, 'capacity_exceeded', 'overloaded'],
 ])('classifies %i %s as %s', (status, body, kind) => {
   expect(responseFailure(status, {}, body).kind).toBe(kind);
 });

@@ -8,13 +8,17 @@ const OVERFLOWS = [
   ...getOverflowPatterns(),
   /exceed.context.size|maximum context length|context (window|limit|length)/i,
 ];
-const BILLING = /insufficient.(quota|balance|credits)|billing_error|credit balance/i;
+const BILLING =
+  /insufficient.(quota|balance|credits)|billing_(error|hard_limit)|credit balance|specified api usage limits|budget has been exceeded|spending limit/i;
 /** Google and xAI answer a wrong key with 400. */
-const WRONG_KEY = /api.key.(not valid|invalid|expired)|(incorrect|invalid).api.key/i;
-/** OpenRouter's moderation answers 403, and Azure's filter 400. One person's message must not pass for a wrong key. */
-const FILTERED = /content.(filter|policy|management policy)|moderation|flagged|prompt blocked|invalid_prompt/i;
-/** One request that is larger than a whole minute's allowance will never get through by waiting. */
-const OVER_ALLOWANCE = /request too large/i;
+const WRONG_KEY = /api.key.(not valid|invalid|expired)|(incorrect|invalid).api.key|organization has been disabled/i;
+/** OpenRouter's and xAI's filters answer 403, and Azure's 400. One person's message must not pass for a wrong key. */
+const FILTERED =
+  /content.(filter|policy|management policy)|moderation|flagged|prompt blocked|invalid_prompt|violates usage guidelines/i;
+/** One request that is larger than a whole minute's allowance, or than the plan's window, will never get through by waiting. */
+const OVER_ALLOWANCE = /request too large|required for long context/i;
+/** Bedrock answers 424 for a model that has failed, and Groq 498 when it has no capacity. */
+const BUSY_STATUSES = new Set([408, 409, 424, 498]);
 const SILENCE_CODES = new Set(['UND_ERR_HEADERS_TIMEOUT', 'UND_ERR_BODY_TIMEOUT']);
 
 /** An error inside a stream has no status of its own, so it gets the one that its type stands for. */
@@ -31,7 +35,7 @@ function kindOf(status: number, body: string): ModelErrorKind {
   if (status < 500 && FILTERED.test(body)) return 'declined';
   if (status === 401 || status === 403 || WRONG_KEY.test(body)) return 'credentials';
   if (status === 413 || OVERFLOWS.some((pattern) => pattern.test(body))) return 'context_overflow';
-  if (status === 408 || status === 409 || status === 424 || status >= 500) return 'overloaded';
+  if (BUSY_STATUSES.has(status) || status >= 500) return 'overloaded';
   return status >= 400 ? 'refused' : 'unreadable';
 }
 

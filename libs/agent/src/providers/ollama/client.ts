@@ -54,8 +54,14 @@ async function calling<Result>(
   const done = new AbortController();
   const transport = new ObservedTransport(AbortSignal.any([signal, done.signal]), silenceLimitOf(settings));
   const host = settings.baseUrl!.replace(/(\/v1|\/api)?\/*$/, '');
+  // The SDK prints to standard output when it reads an error that is not JSON, so it is shown none.
+  const fetch: typeof transport.fetch = async (...request) => {
+    const response = await transport.fetch(...request);
+    if (transport.failure) throw transport.failure;
+    return response;
+  };
   try {
-    return await call(new Ollama({ host, fetch: transport.fetch, headers: headersOf(settings) }));
+    return await call(new Ollama({ host, fetch, headers: headersOf(settings) }));
   } catch (error) {
     done.abort();
     signal.throwIfAborted();

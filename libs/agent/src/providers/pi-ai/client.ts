@@ -6,7 +6,7 @@ import type { ModelSettings } from '@turnlane/contracts';
 import { ModelError } from '../../model-error.js';
 import type { ModelReply } from '../../model.js';
 import type { Client, ClientRequest, PieceListener } from '../client.js';
-import { responseFailure, silence, streamFailure, unfinishedStream } from '../failures.js';
+import { responseFailure, type ResponseHeaders, silence, streamFailure, unfinishedStream } from '../failures.js';
 import { isBlank } from '../history.js';
 import { ObservedTransport, silenceLimitOf } from '../http.js';
 import type { Variables } from './catalog.js';
@@ -31,13 +31,17 @@ export async function piClient(settings: ModelSettings, variables: Variables): P
     const listener = addAbortListener(signal, () => call.abort(signal.reason));
     const watchdog = isBedrock ? setTimeout(() => call.abort(silence()), silenceMs) : undefined;
     const transport = new ObservedTransport(call.signal, silenceMs);
+    let headers: ResponseHeaders = {};
+    const watching: Pi.SimpleStreamOptions = isBedrock
+      ? { onResponse: (response) => void ({ headers } = response) }
+      : { fetch: transport.fetch };
     try {
-      const options = { signal: call.signal, timeoutMs: silenceMs, fetch: isBedrock ? undefined : transport.fetch };
+      const options = { signal: call.signal, timeoutMs: silenceMs, ...watching };
       const answer = await read(send(request, settings, target, options), call.signal, (kind, text) => {
         watchdog?.refresh();
         onPiece(kind, text);
       });
-      return toReply(answer, settings.ref, transport);
+      return toReply(answer, settings.ref, transport, headers);
     } catch (error) {
       call.abort();
       throw error;
@@ -89,7 +93,12 @@ async function read(
   return stream.result();
 }
 
-function toReply(answer: Pi.AssistantMessage, ref: string, transport: ObservedTransport): ModelReply {
+function toReply(
+  answer: Pi.AssistantMessage,
+  ref: string,
+  transport: ObservedTransport,
+  headers: ResponseHeaders,
+): ModelReply {
   const { stopReason, rawStopReason, errorMessage = '' } = answer;
   const reply = { model: ref, message: fromPiAnswer(answer, ref), usage: fromPiUsage(answer.usage) };
   // The library calls a paused turn finished, and any reason that it does not know an error. We judge those ourselves.
@@ -106,16 +115,17 @@ function toReply(answer: Pi.AssistantMessage, ref: string, transport: ObservedTr
   if (rawStopReason && isAboutReason) return { ...reply, stopReason: rawStopReason };
   // Usage comes last in this API, so the answer before it is whole.
   if (errorMessage.includes('without finish_reason') && reply.usage.output > 0) return { ...reply, stopReason: 'stop' };
-  throw failureOf(answer, transport);
+  throw failureOf(answer, transport, headers);
 }
 
 function failureOf(
   { errorMessage = '', diagnostics }: Pi.AssistantMessage,
   { accepted }: ObservedTransport,
+  headers: ResponseHeaders,
 ): ModelError {
   // Only Bedrock's failures have this.
   const status = diagnostics?.map(({ details }) => details?.status).find((value) => typeof value === 'number');
-  if (status && status >= 400) return responseFailure(status, {}, errorMessage);
+  if (status && status >= 400) return responseFailure(status, headers, errorMessage);
   if (accepted && !/stream/.test(String(accepted.headers['content-type'])))
     return responseFailure(accepted.statusCode, accepted.headers, errorMessage);
   if (UNFINISHED.test(errorMessage)) return unfinishedStream();

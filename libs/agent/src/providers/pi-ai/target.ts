@@ -32,6 +32,8 @@ export interface Target {
 
 export async function targetOf(settings: ModelSettings, variables: Variables): Promise<Target> {
   for (const name of AMBIENT_HEADERS) delete process.env[name];
+  // The AWS SDK would repeat a call by itself, past the breaker, and the library has no option for that.
+  if (settings.api === 'bedrock-converse-stream') process.env.AWS_MAX_ATTEMPTS = '1';
   const provider = PROVIDERS.get(settings.servedBy ?? '');
   const api = await APIS[settings.api as keyof typeof APIS]();
   // A provider's variables are for that provider's name alone, whatever address another name leads to.

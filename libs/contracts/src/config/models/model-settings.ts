@@ -3,6 +3,7 @@ import type { ListedModel, ModelApi, ProviderConfig } from '../schema/models.js'
 import {
   type CatalogModel,
   type CatalogProvider,
+  isUnder,
   nearestModel,
   type Prices,
   providerAt,
@@ -48,8 +49,11 @@ const USUAL_WINDOW = 128_000;
 export const OLLAMA_WINDOW = 32_768;
 /** Gateways serve these makers' models under the same ids. */
 const MAKERS = ['anthropic', 'openai'];
-/** A `baseUrl` for one of these is a customer's own endpoint or a proxy, which speaks the provider's API. */
-const WITHOUT_COMPLETIONS = ['anthropic', 'azure', 'amazon-bedrock', 'google-vertex'];
+/** Each customer has an address of their own. It speaks the provider's API, unless its path is that of OpenAI's. */
+const CLOUDS = ['azure', 'amazon-bedrock', 'google-vertex'];
+const COMPLETIONS_PATH = /\/(v1|openapi)\/?$/;
+/** Their key variables are meant for whatever address is configured. Any other stays with its provider's own API. */
+const KEYED_AT_ANY_ADDRESS = ['openai', 'ollama', ...CLOUDS];
 const FIRST_WORD = /^[^-.:\d]+/;
 const UP_TO_VERSION = /^\D+(?=\d)/;
 
@@ -83,6 +87,7 @@ export function describeModel(
   const params = merged(provider.params, listed.params);
   const reasoning = listed.reasoning ?? like?.reasoning ?? false;
   const thinkingLevelMap = merged(like?.thinkingLevelMap, listed.thinkingLevelMap);
+  const takesUsualKey = servedBy !== undefined || KEYED_AT_ANY_ADDRESS.includes(name);
   const statedWindow = windowOf({ ...provider, ...listed }, params?.num_ctx, like);
   return {
     ref: `${name}/${id}`,
@@ -91,7 +96,7 @@ export function describeModel(
     api,
     baseUrl,
     audioUrl: /^(openai|mistral|azure)/.test(api) ? (provider.baseUrl ?? server?.baseUrl) : undefined,
-    apiKey: provider.apiKey ?? catalog.get(name)?.credentials?.apiKey,
+    apiKey: provider.apiKey ?? (takesUsualKey ? catalog.get(name)?.credentials?.apiKey : undefined),
     region: provider.region,
     headers: merged(provider.headers, listed.headers),
     compat: merged(provider.compat, listed.compat),
@@ -115,7 +120,9 @@ export function describeModel(
 function serverOf(name: string, { baseUrl, api }: ProviderConfig, catalog: ProviderCatalog): string | undefined {
   const named = catalog.get(name);
   if (!baseUrl) return named && name;
-  const isAtAnyAddress = named && (WITHOUT_COMPLETIONS.includes(name) || (api && api !== 'openai-completions'));
+  const hasOwnApi = !!api && api !== 'openai-completions';
+  if (CLOUDS.includes(name) && !hasOwnApi && COMPLETIONS_PATH.test(baseUrl)) return undefined;
+  const isAtAnyAddress = named && (hasOwnApi || name === 'anthropic' || CLOUDS.includes(name));
   return providerAt(catalog, baseUrl) ?? (isAtAnyAddress ? name : undefined);
 }
 
@@ -129,7 +136,7 @@ function endpointOf(
 
   const usual = like ?? server.models.find(({ api }) => api === server.api);
   const usualApi = usual?.api ?? server.api;
-  const isPublic = !provider.baseUrl || (!!usual?.baseUrl && provider.baseUrl.startsWith(usual.baseUrl));
+  const isPublic = !provider.baseUrl || isUnder(provider.baseUrl, usual?.baseUrl);
   // People write `openai-completions` for any provider, but the newest models take tools only by their own API.
   const isOverruled = isPublic && provider.api === 'openai-completions';
   const api = listed.api ?? (isOverruled ? undefined : provider.api) ?? usualApi;

@@ -54,13 +54,24 @@ export function nearestModel(models: readonly CatalogModel[], id: string, stem: 
   for (let length = id.length; length >= (stem.exec(id)?.[0].length || Infinity); length--) {
     const relatives = models.filter((model) => model.id.startsWith(id.slice(0, length)));
     relatives.sort((one, other) => inVersionOrder(one.id, other.id));
-    if (relatives[0]) return relatives.findLast((model) => inVersionOrder(model.id, id) < 0) ?? relatives[0];
+    if (!relatives[0]) continue;
+    const nearest = relatives.findLast((model) => inVersionOrder(model.id, id) < 0) ?? relatives[0];
+    return generationOf(nearest.id) > generationOf(id) ? undefined : nearest;
   }
   return undefined;
 }
 
+/** NaN for an id without a number, which is then neither older nor newer than any. */
+function generationOf(id: string): number {
+  return Number(/(?<!\d)\d{1,2}(?![\db])/.exec(id)?.[0]);
+}
+
+/** Whether `address` is `base`, or a path below it. */
+export function isUnder(address: string, base: string | undefined): boolean {
+  return !!base && `${address}/`.startsWith(`${base}/`);
+}
+
 /** The provider whose API is at this address. */
 export function providerAt(catalog: ProviderCatalog, address: string): string | undefined {
-  const isAt = ({ baseUrl }: CatalogModel): boolean => baseUrl !== '' && `${address}/`.startsWith(`${baseUrl}/`);
-  return catalog.keys().find((id) => catalog.get(id)!.models.some(isAt));
+  return catalog.keys().find((id) => catalog.get(id)!.models.some(({ baseUrl }) => isUnder(address, baseUrl)));
 }
