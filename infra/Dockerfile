@@ -23,7 +23,8 @@ RUN npm ci --no-audit --no-fund
 COPY . .
 RUN npm run build
 RUN rm -rf node_modules package-lock.json libs/chaos libs/testing apps/*/src libs/*/src libs/*/test \
- && find . -type f \( -name '*.map' -o -name '*.ts' -o -name 'tsconfig*.json' -o -name .tsbuildinfo \) -delete \
+ && find . -type f \( -name '*.map' -o -name '*.ts' -o -name 'tsconfig*.json' -o -name .tsbuildinfo \) \
+      ! -path './apps/cli/dist/bundle/*' -delete \
  && ln -s turnlane.mjs bin/turnlane \
  && chmod -R a+rX .
 

@@ -6,7 +6,9 @@ import { type Safeguard, SAFEGUARDS } from './safeguards.js';
 const BUNDLE = new URL('../../../apps/cli/dist/bundle/', import.meta.url);
 
 const sources = new Map(
-  readdirSync(BUNDLE).map((file) => [new URL(file, BUNDLE).href, readFileSync(new URL(file, BUNDLE), 'utf8')]),
+  readdirSync(BUNDLE)
+    .filter((file) => file.endsWith('.js'))
+    .map((file) => [new URL(file, BUNDLE).href, readFileSync(new URL(file, BUNDLE), 'utf8')]),
 );
 
 for (const [text, replacement] of SAFEGUARDS[new URL(import.meta.url).search.slice(1) as Safeguard]) {

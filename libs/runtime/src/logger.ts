@@ -1,6 +1,7 @@
 import type { Log, Settings } from '@turnlane/contracts';
 import { currentTraceId } from '@turnlane/lanes';
-import { type Logger as Pino, pino, stdSerializers } from 'pino';
+import { type DestinationStream, type Logger as Pino, type LoggerOptions, pino, stdSerializers } from 'pino';
+import { toSourceStack } from './source-stack.js';
 
 /** Shorter values, such as the placeholder key of a local model, would be found inside ordinary words. */
 const MIN_SECRET_LENGTH = 8;
@@ -10,8 +11,11 @@ export class Logger implements Log {
   readonly #pino: Pino;
   #secrets: readonly string[] = [];
 
-  constructor(private readonly ownSecrets: readonly string[] = []) {
-    this.#pino = pino({
+  constructor(
+    private readonly ownSecrets: readonly string[] = [],
+    destination?: DestinationStream,
+  ) {
+    const options: LoggerOptions = {
       base: { pid: process.pid },
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (level) => ({ level }) },
@@ -19,7 +23,8 @@ export class Logger implements Log {
       // Drivers hang the failed command or row on their errors, and that holds message text.
       serializers: { err: (error: unknown) => (error instanceof Error ? pickStack(error) : error) },
       hooks: { streamWrite: (line) => this.mask(line) },
-    });
+    };
+    this.#pino = pino(options, destination);
   }
 
   debug(fields: object, message: string): void {
@@ -52,5 +57,5 @@ export class Logger implements Log {
 
 function pickStack(error: Error): object {
   const { type, message, stack } = stdSerializers.err(error);
-  return { type, message, stack };
+  return { type, message, stack: toSourceStack(stack) };
 }
