@@ -28,6 +28,8 @@ import { addWorkspace } from './commands/workspace.js';
 import { reportStart } from './supervisor.js';
 import { inert } from './terminal.js';
 
+export { startServices } from './commands/serve.js';
+
 export async function main(argv: readonly string[]): Promise<void> {
   const { version, description } = JSON.parse(
     readFileSync(new URL('../../../package.json', import.meta.url), 'utf8'),

@@ -22,3 +22,4 @@ export { Relay } from './relay.js';
 export { pause, repeat } from './repeat.js';
 export { currentTrace, currentTraceId, inProcessSpan, inSpan, linkToTraces } from './tracing.js';
 export { Schedules, type Tick } from './schedules.js';
+export { timingWithLease } from './timing.js';

@@ -19,3 +19,8 @@ export const DEFAULT_TIMING: Timing = {
   rememberMs: 60_000,
   graceMs: 25_000,
 };
+
+/** The default clocks with another lease. Renewals and the sweep keep pace with it. */
+export function timingWithLease(leaseMs = DEFAULT_TIMING.leaseMs): Timing {
+  return { ...DEFAULT_TIMING, leaseMs, tickMs: Math.round((DEFAULT_TIMING.tickMs * leaseMs) / DEFAULT_TIMING.leaseMs) };
+}

@@ -20,7 +20,7 @@ export { Replicas } from './replicas.js';
 export { ReplyFeeds } from './reply-feeds.js';
 export { replyStreamOf, ReplyStreams } from './reply-streams.js';
 export { Restarts } from './restarts.js';
-export { serve } from './serve.js';
+export { serve, type ServeOptions, type Serving } from './serve.js';
 export { OnSignal, Signals } from './signals.js';
 export { Skills } from './skills.js';
 export { readTextFiles } from './text-files.js';

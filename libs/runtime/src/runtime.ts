@@ -1,6 +1,16 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import { checkRedisKeepsData, checkShardCount, connectRedis, LaneClient, Lanes, Leases, Relay } from '@turnlane/lanes';
+import {
+  checkRedisKeepsData,
+  checkShardCount,
+  connectRedis,
+  LaneClient,
+  Lanes,
+  Leases,
+  Relay,
+  timingWithLease,
+} from '@turnlane/lanes';
 import { checkMigrated, Database, Records, Store } from '@turnlane/store';
+import type { DestinationStream } from 'pino';
 import { ChannelAccounts } from './channel-accounts.js';
 import { ChannelActivity } from './channel-activity.js';
 import { Chores } from './chores.js';
@@ -34,10 +44,18 @@ export interface Runtime {
   readonly activity: ChannelActivity;
 }
 
+/** For services that run inside another program, such as a test runner. */
+export interface Embedding {
+  /** Takes the log's lines in place of standard output. */
+  readonly logTo: DestinationStream;
+  /** How long a stop lets a handler finish its step. */
+  readonly graceMs: number;
+}
+
 /** Checks the configuration and both stores. Whatever is wrong stops the process before it takes any traffic. */
-export async function openRuntime(env: NodeJS.ProcessEnv): Promise<Runtime> {
+export async function openRuntime(env: NodeJS.ProcessEnv, embedding?: Embedding): Promise<Runtime> {
   const environment = readEnvironment(env);
-  const log = new Logger(secretsOf(environment));
+  const log = new Logger(secretsOf(environment), embedding?.logTo);
   const settings = new LiveSettings(await loadConfig(env), log);
 
   const redis = await connectRedis(storeUrl(environment, 'REDIS_URL'), log);
@@ -55,7 +73,11 @@ export async function openRuntime(env: NodeJS.ProcessEnv): Promise<Runtime> {
     log.warn({ keys: ignored }, "These keys are OpenClaw's, for features that Turnlane lacks, and are ignored");
   for (const warning of warnings) log.warn({}, warning);
 
-  const lanes = new Lanes(redis, { shardCount: environment.TURNLANE_SHARDS, log });
+  const timing = {
+    ...timingWithLease(environment.TURNLANE_LEASE_MS),
+    ...(embedding && { graceMs: embedding.graceMs }),
+  };
+  const lanes = new Lanes(redis, { shardCount: environment.TURNLANE_SHARDS, log, timing });
   const [relay, signals] = [new Relay(lanes), new Signals(lanes)];
   const activity = new ChannelActivity(lanes, log);
   const store = new Store(database, (err) => log.error({ err }, 'Model calls could not be entered in the ledger'));

@@ -9,7 +9,8 @@ import { HealthController } from './health.controller.js';
 import { createHttpApp, listen } from './http-app.js';
 import { Replicas } from './replicas.js';
 import { RestartWatcher } from './restart-watcher.js';
-import { closeRuntime, openRuntime } from './runtime.js';
+import { closeRuntime, type Embedding, openRuntime } from './runtime.js';
+import { showSourcesInCrashes } from './source-stack.js';
 import { startTelemetry } from './telemetry.js';
 
 const REPORT_MS = 1000;
@@ -22,6 +23,7 @@ export interface ServeOptions {
   /** Served on `OPERATOR_PORT`, if that is set. */
   readonly loadOperatorApi: () => Promise<Type>;
   readonly env: NodeJS.ProcessEnv;
+  readonly embedding?: Embedding;
 }
 
 export interface Serving {
@@ -30,10 +32,11 @@ export interface Serving {
 }
 
 /** Runs services in this process, and resolves once they take traffic. */
-export async function serve({ names, services, loadOperatorApi, env }: ServeOptions): Promise<Serving> {
+export async function serve({ names, services, loadOperatorApi, env, embedding }: ServeOptions): Promise<Serving> {
   const name = names.length === 1 ? names[0]! : 'turnlane';
+  if (!embedding) showSourcesInCrashes();
   const telemetry = await startTelemetry(env, name);
-  const runtime = await openRuntime(env);
+  const runtime = await openRuntime(env, embedding);
   const { environment, lanes, signals, store, log } = runtime;
 
   const app = await createHttpApp(runtime, {

@@ -1,4 +1,6 @@
+import { flushCompileCache } from 'node:module';
 import type { Type } from '@nestjs/common';
+import type { ServeOptions, Serving } from '@turnlane/runtime';
 import { Argument, type Command } from 'commander';
 import { reportStart } from '../supervisor.js';
 
@@ -23,7 +25,11 @@ export function addServe(program: Command): void {
     .action(runServices);
 }
 
-async function runServices(asked: string[]): Promise<void> {
+/** Runs the named services in this process, and resolves once they take traffic. */
+export async function startServices(
+  asked: readonly string[],
+  options: Pick<ServeOptions, 'env' | 'embedding'>,
+): Promise<Serving> {
   const names = SERVICE_NAMES.filter((name) => asked.includes(name));
   const [{ serve }, ...services] = await Promise.all([
     import('@turnlane/runtime'),
@@ -31,17 +37,18 @@ async function runServices(asked: string[]): Promise<void> {
   ]);
   const loadOperatorApi = async (): Promise<Type> => (await import('@turnlane/operator-api')).OperatorModule;
 
+  return serve({ names, services, loadOperatorApi, ...options });
+}
+
+async function runServices(asked: string[]): Promise<void> {
   // A supervisor's death ends the channel to it, and must not leave this process behind.
   const stopAsked = new Promise((resolve) =>
     process.on('SIGTERM', resolve).on('SIGINT', resolve).on('disconnect', resolve),
   );
-  const serving = await serve({
-    names,
-    services,
-    loadOperatorApi,
-    env: process.env,
-  });
+  const serving = await startServices(asked, { env: process.env });
   await reportStart({ kind: 'ready' });
+  // Node would otherwise write the cache at exit, which a process that is killed never reaches.
+  flushCompileCache();
 
   await stopAsked;
   setTimeout(() => process.exit(1), STOP_LIMIT_MS);

@@ -18,6 +18,7 @@ const schema = z.object({
     .transform((value) => value?.toLowerCase() === 'true'),
   TURNLANE_SHARDS: count.max(1024).default(16),
   TURNLANE_CONCURRENCY: count.default(10_000),
+  TURNLANE_LEASE_MS: count.min(1000).max(10_000).optional(),
 });
 
 /** What differs from one process to the next. All else is in the configuration. */
