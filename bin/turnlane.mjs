@@ -2,6 +2,8 @@
 // Must parse and run on Node 20. On Node 24 a built Turnlane starts in this very process.
 import { existsSync } from 'node:fs';
 import module from 'node:module';
+import { findChangedInput } from '../launcher/freshness.mjs';
+import { ROOT } from '../launcher/root.mjs';
 
 const cli = new URL('../apps/cli/dist/bundle/index.js', import.meta.url);
 const args = process.argv.slice(2);
@@ -23,6 +25,10 @@ if (!/semi.space/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`)) {
   // This keeps the process and its id, but would close a channel to a parent.
   if (args[0] === 'serve' && !process.connected) process.execve(process.execPath, again, process.env);
 }
+
+// A process that `up` started leaves the warning to it.
+const changed = !process.connected && !process.env.TURNLANE_SKIP_BUILD_CHECK && findChangedInput(ROOT);
+if (changed) console.error(`turnlane: This build is older than ${changed}. Run "npm run build".`);
 
 module.enableCompileCache();
 const { main } = await import(cli);

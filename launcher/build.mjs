@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, sta
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { step } from './child.mjs';
+import { recordBuild } from './freshness.mjs';
 import { isRootWritable, ROOT } from './root.mjs';
 
 const LOCKFILE = 'package-lock.json';
@@ -29,9 +30,17 @@ export async function installLockedPackages() {
   if (!isLockfileInstalled()) await npm(ROOT, 'ci');
 }
 
+/** Installs and generates what the sources import, and compiles nothing. */
+export async function prepareSources(node) {
+  await installLockedPackages();
+  await generateDatabaseClient(node, ROOT);
+}
+
 async function buildCheckout(node) {
+  const startedAt = new Date();
   await installLockedPackages();
   await compile(node, ROOT, '.');
+  recordBuild(ROOT, startedAt);
 }
 
 /**

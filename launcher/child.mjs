@@ -7,10 +7,11 @@ const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 /** One Ctrl-C reaches us twice, from the terminal and again from npm. A repeat this soon is that echo. */
 const ECHO_MS = 500;
 
-/** Runs a program in our stead, and resolves to its exit code as a shell would report it. */
-export async function run(command, args, options = {}) {
+/** Runs a program in our stead, and resolves to its exit code as a shell would report it. `stop` sends it SIGTERM. */
+export async function run(command, args, { stop, ...options } = {}) {
   // In a process group of its own, it hears of a signal from us alone, and not from the terminal as well.
   const child = spawn(command, args, { stdio: 'inherit', detached: true, ...options });
+  stop?.addEventListener('abort', () => child.kill('SIGTERM'));
   await once(child, 'spawn');
 
   // SIGKILL cannot be forwarded, but it closes this shell's input.

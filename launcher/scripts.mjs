@@ -1,7 +1,8 @@
 // The scripts of package.json. Like the rest of this folder, they run on Node 20 with nothing installed.
-import { installLockedPackages } from './build.mjs';
+import { installLockedPackages, prepareSources } from './build.mjs';
 import { provideDeployTools, provideScaleTools } from './check-tools.mjs';
 import { exitOnFailure, run, step } from './child.mjs';
+import { develop } from './dev.mjs';
 import { buildReleases } from './releases.mjs';
 import { ALL_STORES, setUp, storesToStart } from './setup.mjs';
 
@@ -19,9 +20,16 @@ const SCRIPTS = {
     return run(node, ['bin/turnlane.mjs', 'up', ...args]);
   },
 
+  dev: develop,
+
   async test(args) {
     const node = await setUp({ stores: ALL_STORES });
     return run(node, [...JEST, ...args]);
+  },
+
+  async 'test:unit'(args) {
+    const node = await setUp({ prepare: prepareSources });
+    return run(node, [...JEST, ...args, '--selectProjects=unit']);
   },
 
   async chaos(args) {
