@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { project, testTimeout } from './jest/base.js';
+import { specsByProject } from './jest/projects.js';
 
 const BROWSER_TEST = 'apps/cli/e2e/console.spec.ts';
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
@@ -10,28 +12,23 @@ const chromium = process.env.CHROMIUM_PATH || onPath.find((file) => existsSync(f
 if (chromium) process.env.CHROMIUM_PATH = chromium;
 else console.warn(`The browser test (${BROWSER_TEST}) will NOT run. Install Chromium, or set CHROMIUM_PATH.`);
 
+const sharedPostgres = {
+  globalSetup: '<rootDir>/jest/start-postgres.js',
+  globalTeardown: '<rootDir>/jest/stop-postgres.js',
+};
+
 export default {
-  testPathIgnorePatterns: ['/node_modules/', ...(chromium ? [] : [BROWSER_TEST])],
-  testMatch: ['**/*.spec.ts'],
-  roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/launcher'],
-  extensionsToTreatAsEsm: ['.ts'],
-  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
-  // Workspace libraries resolve to their sources.
-  testEnvironmentOptions: { customExportConditions: ['@turnlane/source', 'node'] },
-  // Only a hung test meets this: tests wait on events, and some start whole clusters on a busy machine.
-  testTimeout: 90_000,
-  // End-to-end tests spend much of their time waiting, so even two cores keep three files going.
-  maxWorkers: Math.max(3, Math.ceil(availableParallelism() / 2)),
-  transform: {
-    '\\.ts$': [
-      '@swc/jest',
-      {
-        jsc: {
-          target: 'es2024',
-          parser: { syntax: 'typescript', decorators: true },
-          transform: { legacyDecorator: true, decoratorMetadata: true },
-        },
-      },
-    ],
-  },
+  projects: Object.entries(specsByProject()).map(([displayName, files]) => ({
+    ...project,
+    ...(displayName !== 'unit' && sharedPostgres),
+    displayName,
+    testMatch: files.filter((file) => chromium || file !== BROWSER_TEST).map((file) => `<rootDir>/${file}`),
+  })),
+  testTimeout,
+  // End-to-end tests spend much of their time waiting, so even two cores keep several files going.
+  maxWorkers: Math.max(4, availableParallelism()),
+  // With a limit, even a lone file runs in a worker, where a socket that a failed test left open cannot hang the run.
+  workerIdleMemoryLimit: '2GB',
+  // The default of half a second is too little for a sound worker to exit on a busy machine.
+  workerGracefulExitTimeout: 5000,
 };

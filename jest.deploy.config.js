@@ -1,4 +1,4 @@
-import base from './jest.config.js';
+import { project, testTimeout } from './jest/base.js';
 
 /** `npm run check:deploy`. One file at a time, because each starts many processes. */
-export default { ...base, roots: ['<rootDir>/infra'], testMatch: ['**/*.check.ts'], maxWorkers: 1 };
+export default { ...project, testTimeout, roots: ['<rootDir>/infra'], testMatch: ['**/*.check.ts'], maxWorkers: 1 };

@@ -1,7 +1,4 @@
-import base from './jest.config.js';
-
-const { testTimeout, ...shared } = base;
-delete shared.maxWorkers; // A project may not set it.
+import { project, testTimeout } from './jest/base.js';
 
 const LAYOUTS = {
   cluster: { topology: 'cluster' },
@@ -17,11 +14,11 @@ export default {
   maxWorkers: 1,
   projects: [
     ...Object.entries(LAYOUTS).map(([displayName, REDIS_LAYOUT]) => ({
-      ...shared,
+      ...project,
       displayName,
       testMatch: ['<rootDir>/libs/lanes/test/*.spec.ts'],
       globals: { REDIS_LAYOUT },
     })),
-    { ...shared, displayName: 'product', testMatch: ['<rootDir>/apps/cli/checks/*.check.ts'] },
+    { ...project, displayName: 'product', testMatch: ['<rootDir>/apps/cli/checks/*.check.ts'] },
   ],
 };

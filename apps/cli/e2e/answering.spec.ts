@@ -5,7 +5,7 @@ import { Cluster, withoutEnvelope } from '@turnlane/testing';
 
 let cluster;
 beforeAll(async () => {
-  cluster = await Cluster.start({ config: { commands: { ownerAllowFrom: ['telegram:1'] } } });
+  cluster = await Cluster.inProcess({ config: { commands: { ownerAllowFrom: ['telegram:1'] } } });
 });
 afterEach(() => cluster.configure({}));
 afterAll(() => cluster.stop());

@@ -13,7 +13,7 @@ beforeAll(async () => {
     accounts: { default: meta.account, refusing: { ...refusing.account, accessToken: 'refused-token' } },
   };
   const msteams = { ...teams.account, allowFrom: [teams.user.aadObjectId], groups: { '*': {} }, rateLimit: false };
-  cluster = await Cluster.start({ config: { channels: { whatsapp, msteams } } });
+  cluster = await Cluster.inProcess({ config: { channels: { whatsapp, msteams } } });
 });
 afterAll(() => Promise.all([cluster, meta, refusing, teams].map((each) => each.stop())));
 

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
-import { Cluster, withoutEnvelope } from '@turnlane/testing';
-
-const LEASE_MS = 3000;
+import { Cluster, SHORT_LEASE_MS, withoutEnvelope } from '@turnlane/testing';
 
 let cluster, telegram, model, dispatcher, runner, spareRunner;
 beforeAll(async () => {
   cluster = await Cluster.start({
+    leaseMs: SHORT_LEASE_MS,
     replicas: [['ingress', 'pipeline-worker'], ['dispatcher'], ['agent-runner'], ['agent-runner']],
     config: { messages: { queue: { mode: 'followup' } } },
   });
@@ -57,7 +56,7 @@ describe('a session with a slow run and a message behind it', () => {
     await cluster.say(20, 'slow');
     await model.waitForRequest(asking('slow'));
     await cluster.say(20, 'after slow');
-    await sleep(3 * LEASE_MS);
+    await sleep(3 * SHORT_LEASE_MS);
     expect([callsFor('slow').length, callsFor('after slow').length]).toEqual([1, 0]);
 
     answer('at last');

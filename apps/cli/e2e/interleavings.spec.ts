@@ -8,7 +8,7 @@ const CHATS = 40;
 
 let cluster;
 beforeAll(async () => {
-  cluster = await Cluster.start({ config: { commands: { allowFrom: { '*': ['*'] } } } });
+  cluster = await Cluster.inProcess({ config: { commands: { allowFrom: { '*': ['*'] } } } });
 });
 afterAll(() => cluster.stop());
 

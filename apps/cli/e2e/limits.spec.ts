@@ -16,7 +16,7 @@ beforeAll(async () => {
     tts: { provider: 'fake' },
     tools: { media: { models: [{ provider: 'fake', model: 'ears', capabilities: ['audio'] }] } },
   };
-  cluster = await Cluster.start({ config });
+  cluster = await Cluster.inProcess({ config });
   ({ telegram, model } = cluster);
   // Each call counts as 200 tokens, and costs 0.5.
   model.answer(({ lastUserText }) => [`re: ${withoutEnvelope(lastUserText)}`, { usage: USAGE }]);

@@ -6,7 +6,7 @@ const CUT = { stop: 'length' };
 
 let cluster, model;
 beforeAll(async () => {
-  cluster = await Cluster.start({ replicas: [SERVICES], config: { commands: { allowFrom: { '*': ['*'] } } } });
+  cluster = await Cluster.inProcess({ replicas: [SERVICES], config: { commands: { allowFrom: { '*': ['*'] } } } });
   ({ model } = cluster);
 });
 afterEach(async () => {

@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { Cluster, eventually, withoutEnvelope } from '@turnlane/testing';
+import { Cluster, eventually, startTestPostgres, withoutEnvelope } from '@turnlane/testing';
 
 let cluster, telegram, model;
 beforeAll(async () => {
-  cluster = await Cluster.start({ config: { messages: { queue: { mode: 'followup', cap: 1000 } } } });
+  cluster = await Cluster.start({
+    postgres: await startTestPostgres(),
+    config: { messages: { queue: { mode: 'followup', cap: 1000 } } },
+  });
   ({ telegram, model } = cluster);
 });
 afterAll(() => cluster.stop());

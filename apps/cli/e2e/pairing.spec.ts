@@ -3,7 +3,7 @@ import { Cluster, withoutEnvelope } from '@turnlane/testing';
 
 let cluster, telegram;
 beforeAll(async () => {
-  cluster = await Cluster.start({ config: { channels: { telegram: { dmPolicy: 'pairing', allowFrom: ['5'] } } } });
+  cluster = await Cluster.inProcess({ config: { channels: { telegram: { dmPolicy: 'pairing', allowFrom: ['5'] } } } });
   telegram = cluster.telegram;
 });
 afterEach(() => cluster.query('DELETE FROM pairing_requests'));

@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { Cluster, eventually } from '@turnlane/testing';
+import { Cluster, eventually, SHORT_LEASE_MS } from '@turnlane/testing';
 
 let cluster;
 beforeAll(async () => {
   cluster = await Cluster.start({
+    leaseMs: SHORT_LEASE_MS,
     polls: true,
     replicas: [['ingress'], ['ingress'], ['pipeline-worker', 'agent-runner', 'dispatcher']],
   });

@@ -3,7 +3,7 @@ import { Cluster, withoutEnvelope } from '@turnlane/testing';
 
 let cluster;
 beforeAll(async () => {
-  cluster = await Cluster.start();
+  cluster = await Cluster.inProcess();
 });
 afterAll(() => cluster.stop());
 

@@ -4,7 +4,7 @@ import { Cluster, eventually } from '@turnlane/testing';
 let cluster, telegram, model;
 beforeAll(async () => {
   const open = { groupPolicy: 'open', groups: { '*': { requireMention: false } } };
-  cluster = await Cluster.start({
+  cluster = await Cluster.inProcess({
     config: { channels: { telegram: open }, commands: { ownerAllowFrom: ['telegram:46'] } },
   });
   ({ telegram, model } = cluster);

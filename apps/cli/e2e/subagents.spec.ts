@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
-import { Cluster, eventually, withoutEnvelope } from '@turnlane/testing';
+import { Cluster, eventually, SHORT_LEASE_MS, withoutEnvelope } from '@turnlane/testing';
 import pg from 'pg';
 
 const OWNERS = Array.from({ length: 20 }, (_, index) => `telegram:${10 + index}`);
@@ -40,6 +40,7 @@ const limit = (subagents) => cluster.configure({ agents: { defaults: { subagents
 
 beforeAll(async () => {
   cluster = await Cluster.start({
+    leaseMs: SHORT_LEASE_MS,
     replicas: [['ingress', 'pipeline-worker', 'dispatcher'], ['agent-runner'], ['agent-runner']],
     config: { commands: { ownerAllowFrom: OWNERS, allowFrom: { telegram: [String(NAMED)] } } },
   });
@@ -153,7 +154,12 @@ describe('a subagent', () => {
     finish('in time');
     await eventually(
       'it to block',
-      async () => (await cluster.query('SELECT FROM pg_locks WHERE NOT granted')).length > 0,
+      async () =>
+        (
+          await cluster.query(
+            'SELECT FROM pg_locks WHERE NOT granted AND pid IN (SELECT pid FROM pg_stat_activity WHERE datname = current_database())',
+          )
+        ).length > 0,
     );
     tasks.set('survive', () => 'alive');
     tasks.set('finish', () => 'run twice');

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { Cluster, eventually, FakeMcp, withoutEnvelope } from '@turnlane/testing';
+import { Cluster, eventually, FakeMcp, SHORT_LEASE_MS, withoutEnvelope } from '@turnlane/testing';
 
 let cluster, mcp;
 const modelHolds = new Map();
@@ -7,6 +7,7 @@ const modelHolds = new Map();
 beforeAll(async () => {
   mcp = await FakeMcp.start();
   cluster = await Cluster.start({
+    leaseMs: SHORT_LEASE_MS,
     replicas: [['ingress', 'pipeline-worker', 'dispatcher'], ['agent-runner'], ['agent-runner']],
     config: { messages: { queue: { mode: 'followup' } }, mcp: { servers: { c: { url: mcp.url, everyone: true } } } },
   });

@@ -10,7 +10,7 @@ const EVERYTHING = resolve('node_modules/@modelcontextprotocol/server-everything
 
 let cluster, model, telegram;
 beforeAll(async () => {
-  cluster = await Cluster.start({
+  cluster = await Cluster.inProcess({
     config: {
       commands: { ownerAllowFrom: [`telegram:${OWNER}`] },
       channels: { telegram: { allowFrom: ['*', ...NAMED] } },

@@ -1,12 +1,11 @@
 import 'reflect-metadata';
 import { afterAll, expect, it } from '@jest/globals';
-import { Database, migrate, Store } from '@turnlane/store';
-import { FakeBucket, sampleSettings, startTestPostgres } from '@turnlane/testing';
+import { Database, Store } from '@turnlane/store';
+import { FakeBucket, sampleSettings, createTestDatabase } from '@turnlane/testing';
 import type { LiveSettings } from './config/live-settings.js';
 import { MediaLibrary } from './media-library.js';
 
-const [postgres, bucket] = await Promise.all([startTestPostgres(), FakeBucket.start()]);
-await migrate(postgres.url);
+const [postgres, bucket] = await Promise.all([createTestDatabase(), FakeBucket.start()]);
 const database = await Database.connect(postgres.url, () => {});
 
 afterAll(async () => {

@@ -1,13 +1,12 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { startTestPostgres } from '@turnlane/testing';
-import { Database, migrate, Store } from './index.js';
+import { createTestDatabase } from '@turnlane/testing';
+import { Database, Store } from './index.js';
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
 
 let server, database, store;
 beforeAll(async () => {
-  server = await startTestPostgres();
-  await migrate(server.url);
+  server = await createTestDatabase();
   database = await Database.connect(server.url, () => {});
   store = new Store(database);
 });

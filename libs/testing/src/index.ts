@@ -1,4 +1,6 @@
+// Jest loads all of this anew for each spec file, so ioredis and pg are imported only where a store is started.
 export * from './stores.js';
+export { createTestDatabase } from './shared-postgres.js';
 export { startJaeger } from './servers/jaeger.js';
 export { startPooledPostgres } from './servers/pgbouncer.js';
 export { startRedisLayout } from './servers/redis-layouts.js';

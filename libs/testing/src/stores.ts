@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startPostgres, startRedis, type LocalStore } from '@turnlane/local-stores';
-import { Redis } from 'ioredis';
+import type { Redis } from 'ioredis';
 import { reservePort } from './cluster/reserved-port.js';
 
 /** A real server on a temporary folder. */
@@ -23,6 +23,7 @@ export interface TestRedis extends TestStore {
 
 export async function startTestRedis(extraArgs: readonly string[] = []): Promise<TestRedis> {
   const store = await startTestStore((dir, port) => startRedis({ dir, port, args: extraArgs }));
+  const { Redis } = await import('ioredis');
   const options = { maxRetriesPerRequest: null, retryStrategy: () => 50 };
   return { ...store, inspect: () => new Redis(store.url, options).on('error', () => {}) };
 }
@@ -32,6 +33,8 @@ export function startTestPostgres({ skipFsync = true } = {}): Promise<TestStore>
 }
 
 async function startTestStore(start: (dir: string, port: number) => Promise<LocalStore>): Promise<TestStore> {
+  if (process.env.TURNLANE_TEST_PROJECT === 'unit')
+    throw new Error('A unit test may start no store. CONTRIBUTING.md says how a spec file gets into another project.');
   const dir = await mkdtemp(join(tmpdir(), 'turnlane-store-'));
   const port = await reservePort();
   let server = await start(dir, port);

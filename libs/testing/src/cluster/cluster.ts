@@ -4,15 +4,20 @@ import { join } from 'node:path';
 import type { Update } from '@grammyjs/types';
 import { LANE_KINDS, mergeLayers, type Reason } from '@turnlane/contracts';
 import type { Redis } from 'ioredis';
-import pg from 'pg';
+import type pg from 'pg';
 import { FakeModel } from '../model/fake-model.js';
+import { createTestDatabase, hasSharedPostgres } from '../shared-postgres.js';
 import { startTestPostgres, startTestRedis, type TestRedis, type TestStore } from '../stores.js';
 import { FakeTelegram } from '../telegram/index.js';
 import { eventually } from './eventually.js';
+import { inProcess } from './in-process-program.js';
 import { runTurnlane, type Variables } from './program.js';
-import { Replica, type Service, SERVICES } from './replica.js';
+import { asProcess, Replica, type Service, SERVICES } from './replica.js';
 
 export const OPERATOR_TOKEN = 'operator-token-for-tests';
+
+/** Long enough not to lapse on a busy machine, and half the wait of the default when a replica is killed. */
+export const SHORT_LEASE_MS = 1500;
 
 export interface ClusterOptions {
   /** Laid over a configuration in which anyone may write to the Telegram bot, with no limits, pacing, typing or queue debounce. */
@@ -23,10 +28,12 @@ export interface ClusterOptions {
   readonly bin?: string;
   /** Long polling in place of webhooks. */
   readonly polls?: boolean;
+  /** `SHORT_LEASE_MS` suits a test that waits for a killed replica's work to go on. Default: the product's own. */
+  readonly leaseMs?: number;
   readonly variables?: Variables;
   /** More for one process alone, such as its own way to a store. */
   readonly variablesOf?: (replica: number) => Variables;
-  /** Stores in place of one plain server each. They are stopped with the cluster. */
+  /** Stores in place of a Redis of its own and a database on the test run's Postgres. They are stopped with the cluster. */
   readonly redis?: TestRedis;
   readonly postgres?: TestStore;
 }
@@ -39,7 +46,7 @@ export interface RecordedDecision {
 }
 
 /**
- * The built product in real processes, on a real Redis and Postgres, between a fake Telegram and a scripted model.
+ * The built product on a real Redis and Postgres, between a fake Telegram and a scripted model.
  * Starting one takes seconds, so the tests of a file share one, and each uses chats of its own.
  */
 export class Cluster {
@@ -54,21 +61,49 @@ export class Cluster {
     readonly stores: { readonly redis: TestRedis; readonly postgres: TestStore },
     readonly folder: string,
     private readonly options: ClusterOptions,
+    private readonly isInProcess: boolean,
+    Pool: typeof pg.Pool,
   ) {
     this.redis = stores.redis.inspect();
-    this.#pool = new pg.Pool({ connectionString: stores.postgres.url, max: 2 }).on('error', () => {});
+    this.#pool = new Pool({ connectionString: stores.postgres.url, max: 2 }).on('error', () => {});
   }
 
-  static async start(options: ClusterOptions = {}): Promise<Cluster> {
+  /** Each replica is a real process, which a test can kill, freeze and start again. */
+  static start(options: ClusterOptions = {}): Promise<Cluster> {
+    return Cluster.#start(options, false);
+  }
+
+  /**
+   * The replicas run inside the Jest worker, which loads the product once for all its files and so starts them in a
+   * fraction of the time. Whatever belongs to a process is then shared: plugins, proxies, metrics and traces need `start`.
+   */
+  static inProcess(options: Omit<ClusterOptions, 'bin'> = {}): Promise<Cluster> {
+    return Cluster.#start(options, true);
+  }
+
+  static async #start(options: ClusterOptions, isInProcess: boolean): Promise<Cluster> {
+    // The template has this build's schema, so another build makes a database of its own.
+    const usesTemplate = hasSharedPostgres() && !options.postgres && !options.bin;
     const [telegram, model, redis, postgres, folder] = await Promise.all([
       FakeTelegram.start(),
       FakeModel.start(),
       options.redis ?? startTestRedis(),
-      options.postgres ?? startTestPostgres(),
+      options.postgres ?? (usesTemplate ? createTestDatabase() : startTestPostgres()),
       mkdtemp(join(tmpdir(), 'turnlane-cluster-')),
     ]);
-    const cluster = new Cluster(telegram, model, { redis, postgres }, folder, options);
-    await cluster.#boot().catch(async (error: unknown) => {
+    // Each shard has connections and sweeps of its own, and a few shards show whatever sixteen would.
+    const variables = { ...(usesTemplate && !options.redis && { TURNLANE_SHARDS: 4 }), ...options.variables };
+    const { Pool } = (await import('pg')).default;
+    const cluster = new Cluster(
+      telegram,
+      model,
+      { redis, postgres },
+      folder,
+      { ...options, variables },
+      isInProcess,
+      Pool,
+    );
+    await cluster.#boot(usesTemplate).catch(async (error: unknown) => {
       await cluster.stop();
       throw error;
     });
@@ -82,6 +117,7 @@ export class Cluster {
       REDIS_URL: redis.url,
       DATABASE_URL: postgres.url,
       TURNLANE_CONFIG: this.#configFile,
+      ...(this.options.leaseMs && { TURNLANE_LEASE_MS: this.options.leaseMs }),
       ...this.options.variables,
     };
   }
@@ -191,7 +227,7 @@ export class Cluster {
 
   /** Starts one more process of this build, and resolves once it takes traffic. */
   async addReplica(services: readonly Service[]): Promise<Replica> {
-    const replica = await Replica.create(services, this.variables);
+    const replica = await this.#createReplica(services, this.variables);
     this.replicas.push(replica);
     await replica.start();
     return replica;
@@ -207,7 +243,7 @@ export class Cluster {
   }
 
   async stop(): Promise<void> {
-    await this.killAll();
+    await this.killAll(this.isInProcess ? 'SIGTERM' : 'SIGKILL');
     this.redis.disconnect();
     await this.#pool.end();
     const { redis, postgres } = this.stores;
@@ -224,11 +260,15 @@ export class Cluster {
     return join(this.folder, 'turnlane.json5');
   }
 
-  async #boot(): Promise<void> {
+  #createReplica(services: readonly Service[], variables: Variables, bin?: string): Promise<Replica> {
+    return Replica.create(services, variables, this.isInProcess ? inProcess : asProcess(bin));
+  }
+
+  async #boot(isMigrated: boolean): Promise<void> {
     const { telegram, model, options } = this;
     for (const [index, services] of (options.replicas ?? [SERVICES, SERVICES]).entries())
       this.replicas.push(
-        await Replica.create(services, { ...this.variables, ...options.variablesOf?.(index) }, options.bin),
+        await this.#createReplica(services, { ...this.variables, ...options.variablesOf?.(index) }, options.bin),
       );
 
     const ingress = this.replicas.find(({ services }) => services.includes('ingress'));
@@ -248,7 +288,7 @@ export class Cluster {
     // With the envelope left out, a test can compare an answer with what was asked.
     model.answer(({ lastUserText }) => `re: ${withoutEnvelope(lastUserText)}`);
 
-    await this.migrate(options.bin);
+    if (!isMigrated) await this.migrate(options.bin);
     await this.startAll();
   }
 }

@@ -1,4 +1,4 @@
-export { Cluster, type ClusterOptions, OPERATOR_TOKEN, withoutEnvelope } from './cluster.js';
+export { Cluster, type ClusterOptions, OPERATOR_TOKEN, SHORT_LEASE_MS, withoutEnvelope } from './cluster.js';
 export { eventually } from './eventually.js';
 export { Program, runTurnlane } from './program.js';
 export { Replica, type Service, SERVICES } from './replica.js';

@@ -1,58 +1,44 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { EventEmitter, once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { PATIENCE_MS } from './eventually.js';
+import { Running } from './running.js';
 
 const BIN = fileURLToPath(new URL('../../../../bin/turnlane.mjs', import.meta.url));
 
+/**
+ * A process of `npm test` lives for seconds, and V8's optimising compilers and helper threads cost it a fifth of its CPU
+ * time and repay none. The benchmark, the fault harness and the longer checks run Node as users do.
+ */
+const NODE_FLAGS =
+  process.env.TURNLANE_TEST_PROJECT === 'crash' || process.env.TURNLANE_TEST_PROJECT === 'service'
+    ? [
+        '--max-opt=1',
+        '--no-wasm-tier-up',
+        '--no-wasm-dynamic-tiering',
+        '--single-threaded-gc',
+        '--max-semi-space-size=16',
+      ]
+    : [];
+
 export type Variables = Readonly<Record<string, string | number | undefined>>;
 
-/** One run of the built `turnlane`, with no variables but `PATH` and the given ones. `bin` names another build's. */
-export class Program {
-  /** Both streams, line by line. */
-  readonly lines: string[] = [];
-  /** Resolves to the exit code, or null after a signal. */
-  readonly exited: Promise<number | null>;
-  isRunning = true;
+/** One run of the built `turnlane`, with none of our variables but `PATH`. `bin` names another build's. */
+export class Program extends Running {
   readonly #child: ChildProcessWithoutNullStreams;
-  readonly #changes = new EventEmitter().setMaxListeners(0);
 
   constructor(args: readonly string[], variables: Variables, cwd = tmpdir(), bin = BIN) {
-    const env = { PATH: process.env.PATH, ...variables } as NodeJS.ProcessEnv;
-    this.#child = spawn(process.execPath, [bin, ...args], { env, cwd });
-    for (const stream of [this.#child.stdout, this.#child.stderr]) {
-      createInterface(stream).on('line', (line) => {
-        this.lines.push(line);
-        this.#changes.emit('change');
-      });
-    }
-    this.exited = once(this.#child, 'close').then(([code]) => {
-      this.isRunning = false;
-      this.#changes.emit('change');
-      return code as number | null;
-    });
+    super();
+    // A source that is saved while the tests run must not add a warning to the output that they compare.
+    const env = { PATH: process.env.PATH, TURNLANE_SKIP_BUILD_CHECK: '1', ...variables } as NodeJS.ProcessEnv;
+    this.#child = spawn(process.execPath, [...NODE_FLAGS, bin, ...args], { env, cwd });
+    for (const stream of [this.#child.stdout, this.#child.stderr])
+      createInterface(stream).on('line', (line) => this.addLine(line));
+    this.#child.once('close', (code) => this.end(code));
   }
 
   get pid(): number {
     return this.#child.pid!;
-  }
-
-  get output(): string {
-    return this.lines.join('\n');
-  }
-
-  /** Resolves to the first line, past or future, that holds all of `texts`. */
-  async waitForLine(...texts: string[]): Promise<string> {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
-    for (;;) {
-      const line = this.lines.find((candidate) => texts.every((text) => candidate.includes(text)));
-      if (line !== undefined) return line;
-      if (!this.isRunning || signal.aborted)
-        throw new Error(`No line has ${texts.join(' and ')}. The output:\n${this.output}`);
-      await once(this.#changes, 'change', { signal }).catch(() => {});
-    }
   }
 
   /** Types a line on its standard input. */
@@ -62,12 +48,6 @@ export class Program {
 
   signal(name: NodeJS.Signals): void {
     this.#child.kill(name);
-  }
-
-  /** Resolves once it has ended. */
-  kill(name: NodeJS.Signals = 'SIGKILL'): Promise<number | null> {
-    this.signal(name);
-    return this.exited;
   }
 }
 

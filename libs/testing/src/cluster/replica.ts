@@ -1,24 +1,31 @@
 import { Program, type Variables } from './program.js';
 import { reservePort } from './reserved-port.js';
+import type { Running } from './running.js';
 
 export const SERVICES = ['ingress', 'pipeline-worker', 'agent-runner', 'dispatcher'] as const;
 export type Service = (typeof SERVICES)[number];
 
-/** A `turnlane serve` process that keeps its ports when it is started again. */
+export type Launch = (services: readonly Service[], variables: Variables) => Running;
+
+/** Launches `turnlane serve` of this build, or of the one whose `bin/turnlane.mjs` is given. */
+export function asProcess(bin?: string): Launch {
+  return (services, variables) => new Program(['serve', ...services], variables, undefined, bin);
+}
+
+/** Some of the services, which keep their ports when they are started again. */
 export class Replica {
-  program!: Program;
+  program!: Running;
 
   private constructor(
     readonly services: readonly Service[],
     private readonly variables: Variables,
-    private readonly bin: string | undefined,
+    private readonly launch: Launch,
   ) {}
 
-  /** `bin` is the `bin/turnlane.mjs` of another build, to run in place of this one. */
-  static async create(services: readonly Service[], variables: Variables, bin?: string): Promise<Replica> {
+  static async create(services: readonly Service[], variables: Variables, launch = asProcess()): Promise<Replica> {
     const OPERATOR_PORT =
       services.includes('ingress') || variables.TURNLANE_METRICS_TOKEN ? await reservePort() : undefined;
-    return new Replica(services, { ...variables, PORT: await reservePort(), OPERATOR_PORT }, bin);
+    return new Replica(services, { ...variables, PORT: await reservePort(), OPERATOR_PORT }, launch);
   }
 
   get isRunning(): boolean {
@@ -35,7 +42,7 @@ export class Replica {
 
   /** Resolves once it takes traffic. Does nothing if it runs. */
   async start(): Promise<void> {
-    if (!this.isRunning) this.program = new Program(['serve', ...this.services], this.variables, undefined, this.bin);
+    if (!this.isRunning) this.program = this.launch(this.services, this.variables);
     await this.program.waitForLine('"msg":"Ready"');
   }
 

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Cluster, type Redis } from 'ioredis';
+import type { Cluster, Redis } from 'ioredis';
 import { eventually } from '../cluster/eventually.js';
 import { reservePort } from '../cluster/reserved-port.js';
 import type { TestRedis } from '../stores.js';
@@ -40,6 +40,7 @@ export async function startRedisLayout(layout: RedisLayout): Promise<LaidOutRedi
   const { topology, isReplicated = false, isTls, command = 'redis-server' } = layout;
   const dir = await mkdtemp(join(tmpdir(), 'turnlane-tls-'));
   const settings = { command, certificate: isTls ? await issueCertificate(dir) : undefined };
+  const { Cluster } = await import('ioredis');
   const start = topology === 'cluster' ? startCluster : topology === 'sentinel' ? startWatched : startSingle;
   const { masters, replicas, sentinels } = await start(settings, isReplicated);
   const onAll = async (act: (node: RedisNode) => Promise<void>): Promise<void> =>
@@ -54,7 +55,7 @@ export async function startRedisLayout(layout: RedisLayout): Promise<LaidOutRedi
   return {
     url: `redis${isTls ? 's' : ''}${topology ? `+${topology}` : ''}://:${PASSWORD}@${first}?${parameters.toString()}`,
     masters,
-    inspect: () => inspect(settings, masters),
+    inspect: () => inspect(Cluster, settings, masters),
     kill: () => onAll((node) => node.kill()),
     restart: () => onAll((node) => node.restart()),
     stop: () => onAll((node) => node.stop()).then(() => rm(dir, { recursive: true })),
@@ -111,10 +112,10 @@ function reports({ client }: RedisNode, text: string): Promise<unknown> {
 }
 
 /** On a cluster, the commands that concern a whole server go to every master. */
-function inspect(settings: NodeSettings, masters: readonly RedisNode[]): Redis {
+function inspect(Client: typeof Cluster, settings: NodeSettings, masters: readonly RedisNode[]): Redis {
   if (masters.length === 1) return masters[0]!.client.duplicate().on('error', () => {});
   const nodes = masters.map(({ port }) => ({ host: HOST, port }));
-  const cluster = new Cluster(nodes, { redisOptions: clientOptions(settings), maxRedirections: Infinity });
+  const cluster = new Client(nodes, { redisOptions: clientOptions(settings), maxRedirections: Infinity });
   const onEach =
     (name: string) =>
     async (...args: string[]) =>

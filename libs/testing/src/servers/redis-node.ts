@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { Redis, type RedisOptions } from 'ioredis';
+import type { Redis, RedisOptions } from 'ioredis';
 import { reservePort } from '../cluster/reserved-port.js';
 import type { Certificate } from './certificate.js';
 import { startTestServer, type TestServer } from './test-server.js';
@@ -61,6 +61,7 @@ async function startNode(
     : [`port ${port}`];
   const files = { 'node.conf': [`bind ${HOST}`, `requirepass ${PASSWORD}`, ...listening, ...lines, ''].join('\n') };
   const server = await startTestServer({ command, args: ['node.conf', ...flags], files, readyText });
+  const { Redis } = await import('ioredis');
   const client = new Redis({ host: HOST, port, ...clientOptions(settings), retryStrategy: () => 50 }).on(
     'error',
     () => {},
