@@ -11,6 +11,8 @@ const FRAMEWORKS = ['@nestjs/*', '@prisma/*', 'bullmq', 'ioredis', 'pg'];
 const boundaries = (alsoAllowed = []) => [
   'error',
   {
+    // A project may load a library late and still import one of its small entry points at once.
+    checkDynamicDependenciesExceptions: ['@turnlane/**'],
     depConstraints: [
       ...LAYERS.map((layer, index) => ({
         sourceTag: `layer:${layer}`,
