@@ -5,7 +5,7 @@ const ROOT = join(import.meta.dirname, '..');
 
 /** A spec file belongs to the first project whose pattern its text matches. */
 const PROJECTS = {
-  crash: /\bCluster\.start\(|\brunTurnlane\(|\bnew Program\(|process\.execPath|node:child_process/,
+  crash: /\b(Cluster\.start|moveToProcess|runTurnlane|new Program)\(|process\.execPath|node:child_process/,
   service: /\b(Cluster\.inProcess|createTestDatabase|startTestPostgres|startTestRedis|startRedisLayout|useRedis)\(/,
   unit: /^/,
 };

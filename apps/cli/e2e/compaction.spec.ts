@@ -7,7 +7,7 @@ let cluster;
 let summarise;
 beforeAll(async () => {
   const models = { providers: { fake: { models: [{ id: 'main', contextWindow: 8000 }] } } };
-  cluster = await Cluster.start({ config: { models, commands: { allowFrom: { '*': ['*'] } } } });
+  cluster = await Cluster.inProcess({ config: { models, commands: { allowFrom: { '*': ['*'] } } } });
   cluster.model.answer((request) => (isForSummary(request) ? summarise(request) : 'noted'));
 });
 beforeEach(() => {
@@ -41,6 +41,7 @@ async function storedTexts(user) {
 
 describe('a conversation that nears the window', () => {
   it('goes on from a summary and its newest turns, on any replica, and stays whole in the store', async () => {
+    await cluster.moveToProcess();
     await fill(10);
     expect(await cluster.ask(10, `turn 4 ${FILLER}`)).toBe('noted');
     expect(lastPrompt()).toMatch(/^\[Summary[^]*In short: locker is 88[^]*turn 3[^]*turn 4/);

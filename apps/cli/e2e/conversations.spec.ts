@@ -6,7 +6,7 @@ import { Cluster, withoutEnvelope } from '@turnlane/testing';
 let cluster;
 let telegram;
 beforeAll(async () => {
-  cluster = await Cluster.start({ config: { messages: { queue: { mode: 'followup' } } } });
+  cluster = await Cluster.inProcess({ config: { messages: { queue: { mode: 'followup' } } } });
   ({ telegram } = cluster);
 });
 afterAll(() => cluster.stop());
@@ -54,6 +54,7 @@ describe('with debounce', () => {
   });
 
   it('a batch outlives every process, and is released once', async () => {
+    await cluster.moveToProcess();
     await cluster.say(104, 'one');
     await cluster.say(104, 'two');
     await cluster.killAll();

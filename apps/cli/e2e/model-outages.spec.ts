@@ -8,7 +8,7 @@ const range = (first, count) => Array.from({ length: count }, (_, index) => firs
 let cluster, model, telegram;
 beforeAll(async () => {
   // So few places that turns which held one while they waited would starve the rest.
-  cluster = await Cluster.start({
+  cluster = await Cluster.inProcess({
     variables: { TURNLANE_CONCURRENCY: 8 },
     config: { commands: { allowFrom: { '*': ['*'] } } },
   });
@@ -79,6 +79,7 @@ describe('while every model is failing', () => {
   });
 
   it('a wrong key shows in status and why, holds no place, survives kill -9, and is answered once it is mended', async () => {
+    await cluster.moveToProcess();
     const [chats, refusal] = [
       range(200, 20),
       { status: 401, message: `Bad key ${model.apiKey}`, headers: { 'retry-after': '600' } },

@@ -8,7 +8,7 @@ const ANSWER = 'We open at nine.';
 let cluster: Cluster;
 
 beforeAll(async () => {
-  cluster = await Cluster.start({
+  cluster = await Cluster.inProcess({
     config: {
       tools: { media: { models: [{ provider: 'fake', model: 'ear', capabilities: ['audio'] }] } },
       tts: { provider: 'fake', auto: 'inbound', voiceNoteLoop: 'enabled' },
@@ -64,6 +64,7 @@ describe('the voice-note loop', () => {
   });
 
   it('sends the text, and no second voice note, when the dispatcher dies during the upload', async () => {
+    await cluster.moveToProcess();
     const { arrived, release } = cluster.telegram.faults.holdAnswer({ method: 'sendVoice' });
     await cluster.deliver(cluster.telegram.voice(14, { bytes: recordingOf('when do we open?') }));
     await arrived;

@@ -22,7 +22,7 @@ beforeAll(async () => {
     models: [{ provider: 'fake', model: 'ear', capabilities: ['audio'] }],
     audio: { echoTranscript: true },
   };
-  cluster = await Cluster.start({
+  cluster = await Cluster.inProcess({
     config: { plugins, tools: { media }, channels: { telegram: { groups: { '*': {} } } } },
   });
   ({ telegram, model } = cluster);
@@ -124,6 +124,7 @@ describe('a takeover', () => {
   });
 
   it('ends by itself, even if the replica that saw the message has died', async () => {
+    await cluster.moveToProcess();
     await takenOver(6);
     await cluster.say(6, 'anyone there?');
     await inTranscript(6, 'anyone there?');

@@ -233,6 +233,16 @@ export class Cluster {
     return replica;
   }
 
+  /**
+   * Leaves an in-process cluster with only its first replica, now a real process that the test can kill. After that,
+   * `startAll` brings every replica back in process.
+   */
+  async moveToProcess(): Promise<void> {
+    await this.drained();
+    await this.killAll('SIGTERM');
+    await this.replicas[0]!.start(asProcess());
+  }
+
   async killAll(signal?: NodeJS.Signals): Promise<void> {
     await Promise.all(this.replicas.map((replica) => replica.kill(signal)));
   }
@@ -243,7 +253,7 @@ export class Cluster {
   }
 
   async stop(): Promise<void> {
-    await this.killAll(this.isInProcess ? 'SIGTERM' : 'SIGKILL');
+    await Promise.all(this.replicas.map((replica) => replica.discard()));
     this.redis.disconnect();
     await this.#pool.end();
     const { redis, postgres } = this.stores;

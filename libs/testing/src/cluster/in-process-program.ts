@@ -27,9 +27,9 @@ class InProcessProgram extends Running {
   }
 
   signal(name: NodeJS.Signals): void {
-    if (name !== 'SIGTERM')
-      throw new Error(`${name} needs a real process. Start this file's cluster with Cluster.start.`);
     if (!this.isRunning) return;
+    if (name !== 'SIGTERM')
+      throw new Error(`${name} needs a real process. Use Cluster.start, or call cluster.moveToProcess first.`);
     this.#serving
       .then((serving) => serving?.stop())
       .then(

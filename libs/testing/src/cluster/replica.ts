@@ -40,10 +40,15 @@ export class Replica {
     return `http://127.0.0.1:${this.variables.OPERATOR_PORT}`;
   }
 
-  /** Resolves once it takes traffic. Does nothing if it runs. */
-  async start(): Promise<void> {
-    if (!this.isRunning) this.program = this.launch(this.services, this.variables);
+  /** Resolves once it takes traffic. Does nothing if it runs. `launch` holds for this start alone. */
+  async start(launch = this.launch): Promise<void> {
+    if (!this.isRunning) this.program = launch(this.services, this.variables);
     await this.program.waitForLine('"msg":"Ready"');
+  }
+
+  /** Ends it in the quickest way that it allows. */
+  async discard(): Promise<void> {
+    await this.kill(this.program instanceof Program ? 'SIGKILL' : 'SIGTERM');
   }
 
   async kill(signal?: NodeJS.Signals): Promise<number | null> {
