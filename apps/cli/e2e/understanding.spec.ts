@@ -21,7 +21,7 @@ const hearing = (model: string) => ({ provider: 'fake', model, capabilities: ['a
 let cluster: Cluster;
 
 beforeAll(async () => {
-  cluster = await Cluster.start({ config: { tools: { media: { models: [hearing('ear'), hearing('spare-ear')] } } } });
+  cluster = await Cluster.inProcess({ config: { tools: { media: { models: [hearing('ear'), hearing('spare-ear')] } } } });
 });
 afterAll(() => cluster.stop());
 beforeEach(() => void (cluster.model.audio = new FakeAudio()));
@@ -188,6 +188,7 @@ describe('a link', () => {
 });
 
 it('survives its runner without a second transcription or echo, and is kept in the bucket', async () => {
+  await cluster.moveToProcess();
   const bucket = await FakeBucket.start();
   try {
     await cluster.configure({ media: { s3: bucket.settings }, tools: { media: { audio: { echoTranscript: true } } } });

@@ -23,14 +23,15 @@ export async function post(
   // `fetch` would refuse this too, but in words that quote the password.
   if (url.username || url.password) throw new Error('baseUrl holds a user name or password');
   url.pathname = url.pathname.replace(/\/?$/, path);
-  const isForm = content instanceof FormData;
+  // Node's `fetch` streams a form, and if it is aborted before that ends, it leaves a rejection that ends the process.
+  const encoded = content instanceof FormData ? new Response(content) : Response.json(content);
   const { ok, status, body } = await fetch(url, {
     method: 'POST',
     headers: {
       ...(apiKey && { authorization: `Bearer ${apiKey}` }),
-      ...(!isForm && { 'content-type': 'application/json' }),
+      'content-type': encoded.headers.get('content-type')!,
     },
-    body: isForm ? content : JSON.stringify(content),
+    body: await encoded.arrayBuffer(),
     signal,
   }).catch((error: Error) => {
     signal.throwIfAborted();
