@@ -71,6 +71,8 @@ const SCRIPTS = {
     // ESLint skips the rule on module boundaries unless Nx has cached the project graph.
     await step('Mapping the projects', node, ['node_modules/.bin/nx', 'show', 'projects']);
     await step('Linting', node, ['node_modules/.bin/eslint', '--max-warnings=0', '.']);
+    const folders = ['apps', 'bench', 'bin', 'examples', 'infra', 'launcher', 'libs', 'scripts'];
+    await step('Looking for import cycles', node, ['node_modules/.bin/depcruise', ...folders]);
     await step('Checking the formatting', node, [PRETTIER, '--check', '.']);
   },
 

@@ -21,7 +21,9 @@ const hearing = (model: string) => ({ provider: 'fake', model, capabilities: ['a
 let cluster: Cluster;
 
 beforeAll(async () => {
-  cluster = await Cluster.inProcess({ config: { tools: { media: { models: [hearing('ear'), hearing('spare-ear')] } } } });
+  cluster = await Cluster.inProcess({
+    config: { tools: { media: { models: [hearing('ear'), hearing('spare-ear')] } } },
+  });
 });
 afterAll(() => cluster.stop());
 beforeEach(() => void (cluster.model.audio = new FakeAudio()));

@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Chores, LiveSettings, Logger, MediaLibrary } from '@turnlane/runtime';
+import { BackgroundTasks, LiveSettings, Logger, MediaLibrary } from '@turnlane/runtime';
 import { deleteBefore, Store } from '@turnlane/store';
 
 const EVERY_MS = 10 * 60_000;
@@ -16,12 +16,12 @@ export class Housekeeping implements OnApplicationBootstrap {
     private readonly store: Store,
     private readonly media: MediaLibrary,
     private readonly settings: LiveSettings,
-    private readonly chores: Chores,
+    private readonly backgroundTasks: BackgroundTasks,
     private readonly log: Logger,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.chores.every(
+    this.backgroundTasks.every(
       EVERY_MS,
       () => this.#tidy(),
       (error) => this.log.warn({ err: error }, 'Old rows could not be deleted'),

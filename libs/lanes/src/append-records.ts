@@ -1,8 +1,8 @@
 import type { LaneKind } from '@turnlane/contracts';
 import { shardKey } from './lane-store.js';
-import type { RedisClient } from './redis.js';
+import type { RedisClient } from './redis/redis.js';
 import { loadScript } from './scripts.js';
-import type { Shards } from './shards.js';
+import type { Shards } from './redis/shards.js';
 
 // An append is idempotent because a record of it is kept. No fixed lifetime would do: after an outage of any length,
 // the entry that caused it may be handled again. So a record names its source lane, and lasts for as long as that lane

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { LaneKind } from '@turnlane/contracts';
 import type { StoredEntry } from './entry.js';
-import type { RedisClient } from './redis.js';
+import type { RedisClient } from './redis/redis.js';
 import { loadScript, type Script } from './scripts.js';
-import type { Shards } from './shards.js';
+import type { Shards } from './redis/shards.js';
 import type { Timing } from './timing.js';
 
 /** How many entries a handler sees unless it asks for more. */

@@ -1,10 +1,10 @@
 import type { DeadLetter, LaneKind, Log } from '@turnlane/contracts';
 import { recordOf } from './append-records.js';
 import { encodeEntry, type NewEntry } from './entry.js';
-import { LaneLostError } from './hold.js';
+import { LaneLostError } from './consuming/hold.js';
 import { LaneStore, type Scheduled } from './lane-store.js';
-import type { RedisClient } from './redis.js';
-import { Shards } from './shards.js';
+import type { RedisClient } from './redis/redis.js';
+import { Shards } from './redis/shards.js';
 import { DEFAULT_TIMING, type Timing } from './timing.js';
 import { currentTrace } from './tracing.js';
 import { JobQueues } from './wake-ups/job-queues.js';
@@ -12,7 +12,7 @@ import { JobQueues } from './wake-ups/job-queues.js';
 /** The held lane whose entry causes an append. */
 export interface Source {
   /** Rejects if the lane is no longer held. The deadline is when an append on its behalf must have arrived. */
-  vouch(): Promise<{ name: string; deadline: number }>;
+  assertHeld(): Promise<{ name: string; deadline: number }>;
 }
 
 export class LaneFullError extends Error {
@@ -51,13 +51,13 @@ export class Lanes {
     source?: Source,
   ): Promise<Scheduled> {
     const stored = encodeEntry({ id: entry.id, payload: entry.payload, trace: entry.trace ?? currentTrace() });
-    const vouched = await source?.vouch();
+    const held = await source?.assertHeld();
     return this.#append(
       kind,
       key,
-      recordOf(vouched?.name ?? '', key, entry.id),
+      recordOf(held?.name ?? '', key, entry.id),
       stored,
-      vouched?.deadline,
+      held?.deadline,
       entry.maxLaneLength,
     );
   }

@@ -5,16 +5,16 @@ export function pause(ms: number, signal: AbortSignal): Promise<void> {
   return sleep(ms, undefined, { signal }).catch(() => {});
 }
 
-/** Runs `chore` again and again with a pause before each time, never twice at once, until `signal` aborts. */
+/** Runs `task` again and again with a pause before each time, never twice at once, until `signal` aborts. */
 export function repeat(
   pauseMs: number,
   signal: AbortSignal,
-  chore: () => Promise<unknown>,
+  task: () => Promise<unknown>,
   onError: (error: unknown) => void,
 ): void {
   void (async () => {
     for (await pause(pauseMs, signal); !signal.aborted; await pause(pauseMs, signal)) {
-      await chore().catch((error: unknown) => signal.aborted || onError(error));
+      await task().catch((error: unknown) => signal.aborted || onError(error));
     }
   })();
 }

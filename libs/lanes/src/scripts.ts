@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { batched, MAX_BATCH } from '@turnlane/batching';
-import { rethrowFromRedis, type RedisClient } from './redis.js';
+import { rethrowFromRedis, type RedisClient } from './redis/redis.js';
 
 type Argument = string | number;
 type Call = [keys: readonly string[], args: string[]];

@@ -1,6 +1,6 @@
 import { type AgentSettings, type Route, type Settings, USER_PREFIX } from '@turnlane/contracts';
 import { wallTime } from './clock.js';
-import { mainSessionKey } from './session-key.js';
+import { mainSessionKey } from './sessions/session-key.js';
 
 export const HEARTBEAT_FILE = 'HEARTBEAT.md';
 /** The sender of a heartbeat's turn, and so of the turns of the subagents that it starts. */

@@ -11,25 +11,26 @@ import {
 } from '@turnlane/lanes';
 import { checkMigrated, Database, Records, Store } from '@turnlane/store';
 import type { DestinationStream } from 'pino';
-import { ChannelAccounts } from './channel-accounts.js';
-import { ChannelActivity } from './channel-activity.js';
-import { Chores } from './chores.js';
+import { ChannelAccounts } from './channels/channel-accounts.js';
+import { ChannelActivity } from './channels/channel-activity.js';
+import { BackgroundTasks } from './process/background-tasks.js';
 import { LiveSettings } from './config/live-settings.js';
 import { loadConfig } from './config/load-config.js';
-import { DecisionLog } from './decision-log.js';
+import { DecisionLog } from './observability/decision-log.js';
 import { ENVIRONMENT, type Environment, readEnvironment, secretsOf, storeUrl } from './config/environment.js';
-import { DraftFeeds } from './draft-feeds.js';
-import { Logger } from './logger.js';
+import { DraftFeeds } from './feeds/draft-feeds.js';
+import { Logger } from './observability/logger.js';
 import { MediaLibrary } from './media-library.js';
 import { Hooks } from './plugins/hooks.js';
 import { Plugins } from './plugins/plugins.js';
-import { Replicas } from './replicas.js';
-import { ReplyFeeds } from './reply-feeds.js';
-import { ReplyStreams } from './reply-streams.js';
-import { Restarts } from './restarts.js';
+import { Replicas } from './process/replicas.js';
+import { ReplyFeeds } from './feeds/reply-feeds.js';
+import { ReplyStreams } from './feeds/reply-streams.js';
+import { Restarts } from './process/restarts.js';
+import { SessionInbox } from './sessions/session-inbox.js';
 import { Signals } from './signals.js';
-import { Skills } from './skills.js';
-import { WorkspaceCache } from './workspace-cache.js';
+import { Skills } from './workspace/skills.js';
+import { WorkspaceCache } from './workspace/workspace-cache.js';
 
 /** What a process has one of. It is made before Nest starts, and shared by the services and the operator API. */
 export interface Runtime {
@@ -110,7 +111,7 @@ export class RuntimeModule {
       { provide: ChannelActivity, useValue: activity },
       { provide: Replicas, useValue: new Replicas(lanes, settings) },
       ChannelAccounts,
-      Chores,
+      BackgroundTasks,
       DecisionLog,
       DraftFeeds,
       Hooks,
@@ -118,6 +119,7 @@ export class RuntimeModule {
       ReplyFeeds,
       ReplyStreams,
       Restarts,
+      SessionInbox,
       Skills,
       WorkspaceCache,
     ];

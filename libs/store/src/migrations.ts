@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { UserError } from '@turnlane/contracts';
 import pg from 'pg';
-import { Database } from './database.js';
+import { Database } from './database/database.js';
 
 const FOLDER = fileURLToPath(new URL('../migrations', import.meta.url));
 const TABLE = 'turnlane_migrations';

@@ -14,7 +14,7 @@ import {
   operatorLine,
   traitsOf,
 } from '@turnlane/rules';
-import { LiveSettings } from '@turnlane/runtime';
+import { LiveSettings, SessionInbox } from '@turnlane/runtime';
 import { Sessions } from '@turnlane/store';
 import { z } from 'zod';
 import { sendUngated } from '../output/ungated-reply.js';
@@ -41,6 +41,7 @@ export class TakeoverRecorder implements SessionInterceptor {
     private readonly settings: LiveSettings,
     private readonly sessions: Sessions,
     private readonly client: LaneClient,
+    private readonly inbox: SessionInbox,
     private readonly turnMessages: TurnMessages,
   ) {}
 
@@ -81,7 +82,7 @@ export class TakeoverRecorder implements SessionInterceptor {
     const session = unanswered && (await this.sessions.find(lane.key));
     if (!session || unanswered.appendedAtUs <= session.cutAtUs) return undefined;
     if (isTakenOver(session, lane.now() * 1000)) return { waitUntil: lane.now() + LOOK_EVERY_MS };
-    await this.client.append(SESSION, lane.key, { id: `${unanswered.id}:back`, payload: unanswered.turn }, lane);
+    await this.inbox.add(lane.key, { id: `${unanswered.id}:back`, payload: unanswered.turn }, lane);
     return { notes: { [UNANSWERED]: undefined } };
   }
 

@@ -2,7 +2,7 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { describeError, LANE_KINDS } from '@turnlane/contracts';
 import type { Sample } from '@turnlane/contracts/operator';
 import { backlogOf, firstSeen, Lanes, rethrowFromRedis } from '@turnlane/lanes';
-import { Chores, Logger } from '@turnlane/runtime';
+import { BackgroundTasks, Logger } from '@turnlane/runtime';
 import { Answers } from '@turnlane/store';
 
 const KEY = 'tl:history';
@@ -17,12 +17,12 @@ export class History implements OnApplicationBootstrap {
   constructor(
     private readonly lanes: Lanes,
     private readonly answers: Answers,
-    private readonly chores: Chores,
+    private readonly backgroundTasks: BackgroundTasks,
     private readonly log: Logger,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.chores.every(
+    this.backgroundTasks.every(
       PERIOD_MS / 4,
       () => this.#takeSample(),
       (error) => this.log.debug({}, `No sample was taken: ${describeError(error)}`),

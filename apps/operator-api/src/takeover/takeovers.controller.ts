@@ -12,9 +12,9 @@ import {
   takeoverListSchema,
   takeoverSchema,
 } from '@turnlane/contracts/operator';
-import { LaneClient, Lanes, peek } from '@turnlane/lanes';
+import { Lanes, peek } from '@turnlane/lanes';
 import { agentIdIn, namesSession, operatorTurn } from '@turnlane/rules';
-import { LiveSettings, Signals } from '@turnlane/runtime';
+import { LiveSettings, SessionInbox, Signals } from '@turnlane/runtime';
 import { SessionControls, Sessions, Takeovers } from '@turnlane/store';
 import { parsed } from '../http/parsed.js';
 import { Returns } from '../http/returns.js';
@@ -31,7 +31,7 @@ export class TakeoversController {
     private readonly sessions: Sessions,
     private readonly sessionControls: SessionControls,
     private readonly lanes: Lanes,
-    private readonly client: LaneClient,
+    private readonly inbox: SessionInbox,
     private readonly signals: Signals,
   ) {}
 
@@ -65,7 +65,7 @@ export class TakeoversController {
     const takeover = (await this.takeovers.moveEnd(key, nowUs, this.#idleEnd(nowUs))) && (await this.#describe(key));
     if (!takeover) throw new ConflictException(`"${key}" is not taken over. Take it over first.`);
     const payload = operatorTurn(agentIdIn(key), takeover.route, id, storable(text), Date.now());
-    await this.client.append(SESSION, key, { id, payload });
+    await this.inbox.add(key, { id, payload });
     return takeover;
   }
 

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { conversationKey, OUTBOUND, SESSION, type SessionState } from '@turnlane/contracts';
 import { Lanes, peek } from '@turnlane/lanes';
 import { Store } from '@turnlane/store';
-import type { Admitted } from '../admitted.js';
+import type { Admitted } from '../inbound/admitted.js';
 
 /** Entries read from a lane. A longer one is a flood, of which a rough count will do. */
 const LOOK_AHEAD = 100;

@@ -3,7 +3,7 @@ import { type Command, type DirectiveContext, type Role, usageOf } from '@turnla
 import type { Account } from '@turnlane/runtime';
 import type { Records } from '@turnlane/store';
 import { z } from 'zod';
-import { type Admitted, admittedSchema } from '../admitted.js';
+import { type Admitted, admittedSchema } from '../inbound/admitted.js';
 
 /** One use of a command, by a sender who may use it. */
 export interface Call extends Readonly<Admitted>, DirectiveContext {

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { SessionInbox, Subagents } from '@turnlane/runtime';
+import { Subagents } from '@turnlane/runtime';
 import { Activities } from './activities.js';
 import { Commands } from './commands.js';
 import { Execution } from './execution.js';
@@ -28,12 +28,11 @@ import { SubagentCommands } from './handlers/subagents.js';
     Handlers,
     OptionCommands,
     SessionCommands,
-    SessionInbox,
     SkillCommands,
     StatusCommand,
     SubagentCommands,
     Subagents,
   ],
-  exports: [Commands, SessionInbox],
+  exports: [Commands],
 })
 export class CommandsModule {}

@@ -13,8 +13,8 @@ import {
 } from '@turnlane/rules';
 import { type Account, DecisionLog, LiveSettings } from '@turnlane/runtime';
 import { Store } from '@turnlane/store';
-import { about, type Admitted } from '../admitted.js';
-import { grantFor } from '../gate.js';
+import { about, type Admitted } from '../inbound/admitted.js';
+import { grantFor } from '../inbound/gate.js';
 import { Activities } from './activities.js';
 import type { Call, Result } from './call.js';
 import { Execution } from './execution.js';

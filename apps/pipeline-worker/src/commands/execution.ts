@@ -3,7 +3,7 @@ import { conversationKey, OUTBOUND, routeOf, SESSION, TASK, UserError } from '@t
 import { LaneClient, Lanes, type Source } from '@turnlane/lanes';
 import { Hooks, LiveSettings, Logger, Restarts, SessionInbox, Signals } from '@turnlane/runtime';
 import { Store } from '@turnlane/store';
-import type { Admitted } from '../admitted.js';
+import type { Admitted } from '../inbound/admitted.js';
 import { type Call, type Effect, type Result, resultSchema, usageError } from './call.js';
 import { Handlers } from './handlers.js';
 

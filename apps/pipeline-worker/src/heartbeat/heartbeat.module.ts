@@ -1,7 +1,7 @@
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
 import { parseDuration } from '@turnlane/contracts';
 import { beatingAgents } from '@turnlane/rules';
-import { Chores, HeartbeatSchedules, LiveSettings, Logger } from '@turnlane/runtime';
+import { BackgroundTasks, HeartbeatSchedules, LiveSettings, Logger } from '@turnlane/runtime';
 import { Ticks } from './ticks.js';
 
 /** Follows a change of configuration, and puts the schedules back if Redis has lost them. */
@@ -13,13 +13,13 @@ export class HeartbeatModule implements OnApplicationBootstrap {
     private readonly schedules: HeartbeatSchedules,
     private readonly ticks: Ticks,
     private readonly settings: LiveSettings,
-    private readonly chores: Chores,
+    private readonly backgroundTasks: BackgroundTasks,
     private readonly log: Logger,
   ) {}
 
   onApplicationBootstrap(): void {
     this.schedules.onTick((tick) => this.ticks.handle(tick));
-    this.chores.every(
+    this.backgroundTasks.every(
       KEEP_EVERY_MS,
       () => this.#keepSchedules(),
       (error) => this.log.warn({ err: error }, 'Heartbeats could not be scheduled'),

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { normaliseMessage, opensDirectChats } from '@turnlane/channels';
 import { type AgentSettings, type Reason, type Route, SESSION, type Turn } from '@turnlane/contracts';
-import { inSpan, LaneClient, Lanes, type Tick } from '@turnlane/lanes';
+import { inSpan, Lanes, type Tick } from '@turnlane/lanes';
 import {
   asksForNothing,
   HEARTBEAT_FILE,
@@ -11,7 +11,7 @@ import {
   heartbeatText,
   isWithinActiveHours,
 } from '@turnlane/rules';
-import { DecisionLog, LiveSettings, WorkspaceCache } from '@turnlane/runtime';
+import { DecisionLog, LiveSettings, SessionInbox, WorkspaceCache } from '@turnlane/runtime';
 import { Heartbeats, SessionControls } from '@turnlane/store';
 
 /** A turn needs a conversation. In this one, nobody is waiting for anything. */
@@ -26,7 +26,7 @@ export class Ticks {
     private readonly heartbeats: Heartbeats,
     private readonly sessionControls: SessionControls,
     private readonly lanes: Lanes,
-    private readonly client: LaneClient,
+    private readonly inbox: SessionInbox,
     private readonly decisions: DecisionLog,
   ) {}
 
@@ -50,7 +50,7 @@ export class Ticks {
     if (file !== undefined && asksForNothing(file) && !hasNotes) return this.#skip(agent, id, 'empty-heartbeat-file');
 
     const payload = await this.#turnOf(agent, id, state.notes);
-    await inSpan('heartbeat', { root: true }, () => this.client.append(SESSION, sessionKey, { id, payload }));
+    await inSpan('heartbeat', { root: true }, () => this.inbox.add(sessionKey, { id, payload }));
     await this.heartbeats.recordStart(agent.id, id, state.notes.length);
   }
 

@@ -1,5 +1,5 @@
 import type { Lanes } from '../lanes.js';
-import { rethrowFromRedis } from '../redis.js';
+import { rethrowFromRedis } from '../redis/redis.js';
 import type { FeedStorage } from './storage.js';
 
 /** A list is read whole and expires whole. A position is the number of entries up to and including its own. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Lanes } from '../lanes.js';
-import { rethrowFromRedis } from '../redis.js';
+import { rethrowFromRedis } from '../redis/redis.js';
 import { loadScript } from '../scripts.js';
 import type { FeedStorage } from './storage.js';
 

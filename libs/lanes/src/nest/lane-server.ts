@@ -2,8 +2,8 @@ import { applyDecorators, Catch, type RpcExceptionFilter, UseFilters } from '@ne
 import { type CustomTransportStrategy, EventPattern, type MessageHandler, Server } from '@nestjs/microservices';
 import type { LaneKind } from '@turnlane/contracts';
 import { isObservable, lastValueFrom, type Observable, throwError } from 'rxjs';
-import { type ConsumerOptions, LaneConsumer } from '../consumer.js';
-import type { HeldLane, Step } from '../held-lane.js';
+import { type ConsumerOptions, LaneConsumer } from '../consuming/consumer.js';
+import type { HeldLane, Step } from '../consuming/held-lane.js';
 import type { Lanes } from '../lanes.js';
 
 const LANES = Symbol('lanes');

@@ -1,7 +1,7 @@
 import type { LaneKind } from '@turnlane/contracts';
 import { Queue } from 'bullmq';
-import { rethrowFromRedis, type RedisClient } from '../redis.js';
-import type { Shards } from '../shards.js';
+import { rethrowFromRedis, type RedisClient } from '../redis/redis.js';
+import type { Shards } from '../redis/shards.js';
 
 /** A job says only which lane to wake. */
 export type WakeUpJob = string;

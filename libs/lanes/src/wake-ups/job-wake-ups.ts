@@ -1,6 +1,6 @@
 import type { LaneKind } from '@turnlane/contracts';
 import type { Worker } from 'bullmq';
-import type { Admission } from '../admission.js';
+import type { Admission } from '../consuming/admission.js';
 import type { Lanes } from '../lanes.js';
 import { startJobWorker } from './job-worker.js';
 import type { Drain, WakeUps } from './wake-ups.js';

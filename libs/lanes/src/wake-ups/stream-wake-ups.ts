@@ -1,8 +1,8 @@
 import { describeError, type LaneKind } from '@turnlane/contracts';
-import type { Admission } from '../admission.js';
+import type { Admission } from '../consuming/admission.js';
 import { LaneStore, shardKey } from '../lane-store.js';
 import type { Lanes } from '../lanes.js';
-import { duplicate, type RedisClient } from '../redis.js';
+import { duplicate, type RedisClient } from '../redis/redis.js';
 import { pause } from '../repeat.js';
 import type { Drain, WakeUps } from './wake-ups.js';
 

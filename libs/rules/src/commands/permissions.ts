@@ -1,5 +1,5 @@
 import type { Config, InboundMessage } from '@turnlane/contracts';
-import { isListed } from '../access.js';
+import { isListed } from '../access/access.js';
 import type { Command } from './command.js';
 import { isEnabled } from './registry.js';
 

@@ -1,5 +1,5 @@
 import type { Config, InboundMessage, SessionOverrides } from '@turnlane/contracts';
-import { isListed } from '../access.js';
+import { isListed } from '../access/access.js';
 import { isCovered } from './allowlist.js';
 
 type Tools = Config['tools'];

@@ -1,5 +1,5 @@
 import type { Settings, Turn } from '@turnlane/contracts';
-import { traitsOf } from '../turn-kinds.js';
+import { traitsOf } from '../turns/turn-kinds.js';
 
 /**
  * The lease that a turn's run needs. Subagents have a pool of their own, so that they never keep a person waiting.

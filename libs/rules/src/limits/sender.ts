@@ -1,6 +1,6 @@
 import type { Turn } from '@turnlane/contracts';
-import { qualifiedId } from '../access.js';
-import { traitsOf } from '../turn-kinds.js';
+import { qualifiedId } from '../access/access.js';
+import { traitsOf } from '../turns/turn-kinds.js';
 
 /** Whose limits a turn counts against. A subagent's work counts against whoever asked for it. */
 export function limitedSenderOf(turn: Turn): string | undefined {

@@ -1,7 +1,7 @@
 import type { AgentSettings, Config, SessionOverrides, Turn } from '@turnlane/contracts';
-import { maySayNothing, repliesByToolOnly } from '../silence.js';
-import type { Skill } from '../skills.js';
-import { isToolAllowed } from '../tool-policy.js';
+import { maySayNothing, repliesByToolOnly } from '../replies/silence.js';
+import type { Skill } from './skills.js';
+import { isToolAllowed } from '../access/tool-policy.js';
 import { clip } from './untrusted.js';
 
 const MAX_FILE_LENGTH = 20_000;

@@ -1,8 +1,8 @@
 import { Controller, type OnApplicationBootstrap } from '@nestjs/common';
 import { OutageError } from '@turnlane/contracts';
 import { Database } from '@turnlane/store';
-import { Chores } from '../chores.js';
-import { Logger } from '../logger.js';
+import { BackgroundTasks } from '../process/background-tasks.js';
+import { Logger } from '../observability/logger.js';
 import { OnSignal } from '../signals.js';
 import { LiveSettings } from './live-settings.js';
 
@@ -15,12 +15,12 @@ export class ConfigWatcher implements OnApplicationBootstrap {
   constructor(
     private readonly settings: LiveSettings,
     private readonly database: Database,
-    private readonly chores: Chores,
+    private readonly backgroundTasks: BackgroundTasks,
     private readonly log: Logger,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.chores.every(
+    this.backgroundTasks.every(
       POLL_MS,
       () => this.settings.refresh(this.database),
       (error) => this.#report(error),

@@ -8,7 +8,7 @@ import {
   valueAt,
 } from '@turnlane/contracts';
 import { configNewerThan, type Database, NOTHING_STORED, type StoredConfig } from '@turnlane/store';
-import type { Logger } from '../logger.js';
+import type { Logger } from '../observability/logger.js';
 import type { DeployedConfig } from './load-config.js';
 
 /** The effective configuration: the deployed file, under what is stored in the database. */

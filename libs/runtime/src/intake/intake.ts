@@ -11,10 +11,10 @@ import {
 } from '@turnlane/contracts';
 import { inSpan, LaneClient, LaneFullError, Lanes, memoryShare } from '@turnlane/lanes';
 import { maxWaitingAhead, tooLong, TOO_MANY_WAITING } from '@turnlane/rules';
-import { ChannelActivity } from '../channel-activity.js';
-import { Chores } from '../chores.js';
-import { DecisionLog, subjectOf } from '../decision-log.js';
-import { Logger } from '../logger.js';
+import { ChannelActivity } from '../channels/channel-activity.js';
+import { BackgroundTasks } from '../process/background-tasks.js';
+import { DecisionLog, subjectOf } from '../observability/decision-log.js';
+import { Logger } from '../observability/logger.js';
 import { laneKeyOf, toReceipt } from './receipt.js';
 
 /** Draining needs room too, so new work stops well before Redis is full. */
@@ -31,14 +31,14 @@ export class Intake implements OnApplicationBootstrap {
     private readonly lanes: Lanes,
     private readonly decisions: DecisionLog,
     private readonly activity: ChannelActivity,
-    private readonly chores: Chores,
+    private readonly backgroundTasks: BackgroundTasks,
     private readonly log: Logger,
   ) {}
 
   async onApplicationBootstrap(): Promise<void> {
     await this.#checkMemory();
     // A failed check means an outage, which `accept` sees for itself.
-    this.chores.every(
+    this.backgroundTasks.every(
       this.lanes.timing.tickMs,
       () => this.#checkMemory(),
       () => {},

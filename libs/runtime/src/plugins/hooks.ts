@@ -10,7 +10,7 @@ import {
   type SendOutcome,
 } from '@turnlane/contracts';
 import { type Entry, LaneClient, type Source } from '@turnlane/lanes';
-import { Logger } from '../logger.js';
+import { Logger } from '../observability/logger.js';
 import {
   handoffContext,
   mainMediaOf,

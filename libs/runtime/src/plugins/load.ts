@@ -1,6 +1,6 @@
 import { type Config, describeError, UserError } from '@turnlane/contracts';
 import { BUILT_IN_COMMANDS } from '@turnlane/rules';
-import type { Logger } from '../logger.js';
+import type { Logger } from '../observability/logger.js';
 import { runPluginCode } from './plugin-code.js';
 import { type Contribution, nothing, register } from './registration.js';
 import { findSources, type PluginSource } from './sources.js';

@@ -2,7 +2,7 @@ import { addChannel } from '@turnlane/channels';
 import type { PluginCommand } from '@turnlane/contracts';
 import { type CommandRegistry, registryWith } from '@turnlane/rules';
 import type { LiveSettings } from '../config/live-settings.js';
-import type { Logger } from '../logger.js';
+import type { Logger } from '../observability/logger.js';
 import { guardChannel } from './guarded-channel.js';
 import type { LoadedPlugin } from './load.js';
 import { surviveStrayErrors } from './plugin-code.js';
