@@ -161,7 +161,7 @@ describe('input over a limit', () => {
   });
 
   it('is refused when 10,000 wait in its conversation, unless it is /stop', async () => {
-    const lanes = new Lanes(cluster.redis, { shardCount: 16, log: console });
+    const lanes = new Lanes(cluster.redis, { shardCount: cluster.variables.TURNLANE_SHARDS, log: console });
     const laneOf = (channel) =>
       lanes.storeOf(INBOUND).keysOf(conversationKey({ channel, accountId: 'default', conversationId: '31' }));
     // Held by nobody who drains it, as by a worker that has fallen behind.
