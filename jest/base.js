@@ -8,7 +8,7 @@ export const project = {
   testEnvironmentOptions: { customExportConditions: ['@turnlane/source', 'node'] },
   transform: {
     '\\.ts$': [
-      '@swc/jest',
+      '<rootDir>/jest/transform.cjs',
       {
         jsc: {
           target: 'es2024',
