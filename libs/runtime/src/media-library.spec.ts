@@ -17,7 +17,7 @@ it.each([
   ['Postgres', {}, 0],
   ['a bucket', { s3: bucket.settings }, 1],
 ])('keeps a file in %s until it expires', async (_, media, objectsLeft) => {
-  const library = new MediaLibrary(new Store(database), { current: sampleSettings({ media }) } as LiveSettings);
+  const library = new MediaLibrary(new Store(database).media, { current: sampleSettings({ media }) } as LiveSettings);
   const keep = () => library.keep({ name: 'a.bin', mimeType: 'x/y', bytes: Uint8Array.of(0, 255) }, 'session');
   const [old, recent] = [await keep(), await keep()];
   await database.pool.query(`UPDATE media SET expires_at = expires_at - interval '168 hours' WHERE id = $1`, [old.id]);

@@ -68,7 +68,9 @@ describe('over HTTP', () => {
   beforeEach(async () => {
     [tools, old] = [['count'], await FakeMcp.start()];
     http = createServer(async (request, response) => {
-      const { method, headers } = request;
+      const { method } = request;
+      // `fetch` states the length itself.
+      const headers = Object.entries(request.headers).filter(([name]) => name !== 'content-length');
       const answered = await answer({ method, headers, body: (await text(request)) || undefined });
       response.writeHead(answered.status, Object.fromEntries(answered.headers)).flushHeaders();
       pipeline(Readable.from(answered.body ?? []), response, () => {});

@@ -3,7 +3,6 @@ import {
   announcedBy,
   announcementOf,
   answerFor,
-  isAcpKey,
   labelOf,
   spawnRefusal,
   standingVerdict,
@@ -41,11 +40,6 @@ it.each([
 
 it('makes a label of any text', () => {
   expect(labelOf('a\0b\n[c]\uD800')).toBe('a b (c)\uFFFD');
-});
-
-it("does not take a chat's key for an ACP session's", () => {
-  expect(isAcpKey('agent:main:acp:1')).toBe(true);
-  expect(isAcpKey('agent:main:acp:group:1')).toBe(false);
 });
 
 it.each([
