@@ -1,13 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import {
-  announcedBy,
-  announcementOf,
-  answerFor,
-  labelOf,
-  spawnRefusal,
-  standingVerdict,
-  takeFlags,
-} from './index.js';
+import { announcedBy, announcementOf, answerFor, labelOf, spawnRefusal, standingVerdict, takeFlags } from './index.js';
 
 const child = (internal) => ({ key: 'k', id: 'abc', label: 'job', origin: { internal, message: {} } });
 
