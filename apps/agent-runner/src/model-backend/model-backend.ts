@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type AgentStep, runAgent, type Tool } from '@turnlane/agent';
 import { LaneLostError } from '@turnlane/lanes';
-import { steering } from '@turnlane/rules';
 import { Logger } from '@turnlane/runtime';
 import { ModelWaits } from './model-waits.js';
 import type { Output } from '../core/output.js';

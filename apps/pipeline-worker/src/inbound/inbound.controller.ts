@@ -37,10 +37,16 @@ export class InboundController {
 
   async #handle(entry: Entry<Receipt>, lane: HeldLane<Receipt>): Promise<Step> {
     const { id, payload } = entry;
-    if (payload.kind === 'message') return this.#receive(entry, payload.message, lane);
-    if (payload.kind === 'moved') await this.movedConversations.add(payload, payload.toConversationId);
-    else await this.decisions.record(subjectOf(id, payload), payload.reason, payload.detail);
-    return { done: [entry] };
+    switch (payload.kind) {
+      case 'message':
+        return this.#receive(entry, payload.message, lane);
+      case 'moved':
+        await this.movedConversations.add(payload, payload.toConversationId);
+        return { done: [entry] };
+      case 'unusable':
+        await this.decisions.record(subjectOf(id, payload), payload.reason, payload.detail);
+        return { done: [entry] };
+    }
   }
 
   async #receive(entry: Entry<Receipt>, message: InboundMessage, lane: HeldLane<Receipt>): Promise<Step> {
