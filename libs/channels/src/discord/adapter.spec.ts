@@ -151,6 +151,19 @@ describe("Discord's gateway", () => {
     expect(texts()).toEqual(['before', 'missed']);
   });
 
+  it('is resumed if a message that came together with its start cannot be stored', async () => {
+    const dispatch = gateway.dispatch.bind(gateway);
+    gateway.dispatch = (type, data) => {
+      dispatch(type, data);
+      if (type === 'READY' && gateway.identifies === 1) discord.say('10', '1', 'early');
+    };
+    await expect(adapter.listen(() => Promise.reject(new Error('Redis is down')), never)).rejects.toThrow('down');
+    await eventually('the socket to close', () => !gateway.isConnected);
+    await listen();
+    expect(gateway.identifies).toBe(1);
+    expect(await hear(1)).toMatchObject([{ text: 'early' }]);
+  });
+
   it('is heard while the cursor cannot be saved', async () => {
     await listen();
     host.isDown = true;

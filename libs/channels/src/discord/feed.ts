@@ -59,6 +59,8 @@ export class Feed {
         const { session_id, resume_gateway_url } = readySchema.parse(dispatch.d);
         session = { id: session_id, url: resume_gateway_url, sequence: 0 };
         await this.#backfill();
+        // If the rest of this batch cannot be stored, only a resume brings it again.
+        cursor.session = { ...session, sequence: dispatch.s };
       }
       if (session && dispatch.s > session.sequence) session = { ...session, sequence: dispatch.s };
       if (command) readings.push({ event: readCommand(command.interaction, this.options.directory.bot) });
