@@ -111,6 +111,14 @@ describe('a refusal', () => {
     expect([await cluster.ask(26, '3+3?'), await cluster.ask(26, '2*3?')]).toEqual(['6', '6']);
   });
 
+  it('of two new messages in a row leaves the history whole', async () => {
+    await cluster.ask(28, 'my locker is 88');
+    model.answer((request) => (promptOf(request).includes('forbidden') ? { stop: 'content_filter' } : 'noted'));
+    for (const text of ['forbidden', 'forbidden again']) expect(await cluster.ask(28, text)).toContain('declined');
+    await cluster.ask(28, 'which locker?');
+    expect(promptOf(model.requests.at(-1))).toContain('my locker is 88');
+  });
+
   it('of every request leaves the history whole for the fallback', async () => {
     await use({ model: { primary: 'fake/main', fallbacks: ['fake/spare'] } });
     await wholeAnswer(27, `my locker is 88 ${FILLER}`);

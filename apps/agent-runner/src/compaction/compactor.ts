@@ -15,7 +15,7 @@ import { ModelUnavailableError } from '../models/unavailable-error.js';
 import type { RunContext } from '../core/run-context.js';
 import type { RunRecord } from '../core/run-record.js';
 import { isTransient } from '../core/supervision.js';
-import { forget, type Remedy, remedyFor, takesMessageAlone } from './refusals.js';
+import { forget, type Remedy, remedyFor, takesInputAlone } from './refusals.js';
 import { Summariser } from './summariser.js';
 
 /** Replaces the older part of what the model reads with a summary. The stored transcript only ever grows. */
@@ -62,9 +62,10 @@ export class Compactor {
         } catch (error) {
           if (!(error instanceof ModelError)) throw error;
           const historyTokens = tokensOfMessages(record.history());
-          const remedy = remedyFor(error, historyTokens, context.transcript.lastRun().at(-1)?.ending);
+          const remedy = remedyFor(error, historyTokens, context.transcript.lastEnding);
           if (!remedy) throw error;
-          if (error.kind !== 'context_overflow' && !(await takesMessageAlone(model, request, signal))) throw error;
+          if (error.kind !== 'context_overflow' && !(await takesInputAlone(model, request, record, signal)))
+            throw error;
           if (!(await apply(remedy, Math.min(keepTokens, historyTokens / 4)))) throw error;
           onDelta({ kind: 'restart' });
           return model.respond(current(request), signal, onDelta);

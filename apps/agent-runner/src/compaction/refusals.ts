@@ -1,7 +1,7 @@
 // Whether the history is why a model turned a request down, and what then becomes of it.
 import { type Model, ModelError, type ModelRequest } from '@turnlane/agent';
 import type { RunEnding } from '@turnlane/contracts';
-import { messagesOf, planCompaction, tokensOfMessages } from '@turnlane/rules';
+import { messagesOf, tokensOfMessages } from '@turnlane/rules';
 import type { RunContext } from '../core/run-context.js';
 import type { RunRecord } from '../core/run-record.js';
 
@@ -21,8 +21,14 @@ export function remedyFor(error: ModelError, historyTokens: number, lastEnding?:
 }
 
 /** If not, no shorter history would help, and giving it up would only harm the fallbacks and later turns. */
-export async function takesMessageAlone(model: Model, request: ModelRequest, signal: AbortSignal): Promise<boolean> {
-  const messages = request.messages.filter(({ role }) => role === 'user').slice(-1);
+export async function takesInputAlone(
+  model: Model,
+  request: ModelRequest,
+  record: RunRecord,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const ofRun = [...record.steps.flatMap((step) => step.messages), ...record.unstored];
+  const messages = ofRun.filter(({ role }) => role === 'user');
   try {
     await model.respond({ ...request, messages }, signal, () => {});
     return true;
@@ -32,13 +38,13 @@ export async function takesMessageAlone(model: Model, request: ModelRequest, sig
   }
 }
 
-/** Leaves all stored steps out of later prompts. Resolves to false if there are none. */
-export async function forget({ transcript }: RunContext, record: RunRecord): Promise<boolean> {
+/** Leaves all that came before this run out of later prompts. Resolves to false if there is nothing. */
+export async function forget({ id, transcript }: RunContext, record: RunRecord): Promise<boolean> {
   const view = transcript.view();
-  const plan = planCompaction(view, 0);
-  if (!plan) return false;
+  const earlier = view.steps.findLastIndex(({ runId }) => runId !== id) + 1;
+  if (earlier === 0 && (view.summary?.text ?? FORGOTTEN) === FORGOTTEN) return false;
   const tokensBefore = tokensOfMessages(messagesOf(view));
   const tokensAfter = tokensOfMessages([{ role: 'user', text: FORGOTTEN }]);
-  await record.commitSummary({ text: FORGOTTEN, keptFrom: plan.keptFrom, tokensBefore, tokensAfter }, undefined);
+  await record.commitSummary({ text: FORGOTTEN, keptFrom: view.first + earlier, tokensBefore, tokensAfter }, undefined);
   return true;
 }

@@ -1,4 +1,4 @@
-import type { SessionState, TranscriptMessage, TranscriptStep } from '@turnlane/contracts';
+import type { RunEnding, SessionState, TranscriptMessage, TranscriptStep } from '@turnlane/contracts';
 import { type ContextView, contextView, messagesOf } from '@turnlane/rules';
 import type { Commit } from '@turnlane/store';
 
@@ -21,6 +21,11 @@ export class Transcript {
   /** The steps of the newest run, which is the only one whose entries can still be in the lane. */
   lastRun(): TranscriptStep[] {
     return this.steps.slice(this.#startOfRun(this.steps.at(-1)?.runId));
+  }
+
+  /** Of the newest run that has ended. */
+  get lastEnding(): RunEnding | undefined {
+    return this.steps.findLast(({ ending }) => ending)?.ending;
   }
 
   /** Whether `/stop` has cut the newest run off after part of it was stored. */

@@ -5,7 +5,7 @@ import {
   currentWait,
   decideWait,
   DELAY_NOTICE,
-  maySayNothing,
+  isOwedAnswer,
   type Outage,
   OUTAGE,
   traitsOf,
@@ -72,15 +72,15 @@ export class ModelWaits implements BackendWaits {
   async #waitFor(outage: Outage, context: RunContext, record: RunRecord): Promise<Step | undefined> {
     const { id, agent, settings, turns, queue } = context;
     const { turn, arrivedAt } = turns[0]!;
-    const { lapsesAfterMs = Infinity, isAwaited } = traitsOf(turn);
-    // The notice promises an answer, which talk in a group that is not meant for the agent may never get.
-    const isOwedAnswer = isAwaited && (turn.message.wasMentioned || !maySayNothing(turn, agent, settings.config));
+    const { lapsesAfterMs = Infinity } = traitsOf(turn);
     const run = {
       id,
       steps: record.steps.length,
       arrivedAt,
       timeoutMs: Math.min(agent.outageTimeoutSeconds * 1000, lapsesAfterMs),
-      conversation: isOwedAnswer ? conversationKey(turn.message) : undefined,
+      conversation: turns.some((each) => isOwedAnswer(each.turn, agent, settings.config))
+        ? conversationKey(turn.message)
+        : undefined,
     };
     const noted = queue.lane.note(MODEL_WAIT, modelWaitSchema);
     const detail = this.log.mask(outage.detail);

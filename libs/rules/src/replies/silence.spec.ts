@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
 import { sampleMessage, sampleSettings } from '@turnlane/testing';
 import { failureNotice } from './failure-notice.js';
-import { maySayNothing, repliesByToolOnly } from './silence.js';
+import { isOwedAnswer, maySayNothing, repliesByToolOnly } from './silence.js';
 
 it.each([
   ['direct', 'allow', 'allow', false],
@@ -48,4 +48,15 @@ it.each([
   ['context_overflow', false, expect.stringContaining('/reset')],
 ])('the notice of a failure of kind %s, where silence is allowed: %s', (cause, allowsSilence, notice) => {
   expect(failureNotice(cause, allowsSilence)).toEqual(notice);
+});
+
+it.each([
+  ['lunch anyone?', undefined, false],
+  ['jeeves, lunch?', undefined, true],
+  ['', 'compaction', true],
+  ['jeeves has finished', 'announcement', false],
+])('a group is owed an answer to "%s" (%s): %s', (text, internal, isOwed) => {
+  const { defaultAgent, config } = sampleSettings();
+  const message = sampleMessage({ chatType: 'group', text });
+  expect(isOwedAnswer({ message, internal }, { ...defaultAgent, mentionPatterns: ['jeeves'] }, config)).toBe(isOwed);
 });

@@ -1,4 +1,5 @@
 import type { AgentSettings, Config, Turn } from '@turnlane/contracts';
+import { mentionsAgent } from '../access/activation.js';
 import { isToolAllowed } from '../access/tool-policy.js';
 import { traitsOf } from '../turns/turn-kinds.js';
 
@@ -22,4 +23,10 @@ export function repliesByToolOnly(turn: Occasion, config: Config): boolean {
   const { visibleReplies, groupChat } = config.messages;
   const mode = turn.message.chatType === 'direct' ? visibleReplies : (groupChat.visibleReplies ?? visibleReplies);
   return mode === 'message_tool' && traitsOf(turn).output === 'chat' && hasMessageTool(turn, config);
+}
+
+/** Whether a chat may be promised an answer. Talk in a group that is not meant for the agent may never get one. */
+export function isOwedAnswer(turn: Occasion, agent: AgentSettings, config: Config): boolean {
+  const { isAwaited, output } = traitsOf(turn);
+  return isAwaited && (output !== 'chat' || mentionsAgent(turn.message, agent) || !maySayNothing(turn, agent, config));
 }

@@ -14,6 +14,10 @@ export class SessionInbox {
   async add(sessionKey: string, entry: NewEntry<Turn>, source?: Source): Promise<void> {
     const standing = await this.client.append(SESSION, sessionKey, entry, source);
     // A run is under way, which this turn may steer or interrupt.
-    if (standing === 'held') await this.signals.send('session-changed', sessionKey);
+    if (standing !== 'held') return;
+    // A lane's handler is retried. Any other caller would report a stored turn as failed, and be asked to add it again.
+    await this.signals.send('session-changed', sessionKey).catch((error: unknown) => {
+      if (source) throw error;
+    });
   }
 }
