@@ -78,3 +78,6 @@ export interface Spending {
 
 /** How hard a model reasons before it answers. With `adaptive`, it decides for each request. */
 export type ThinkingLevel = 'off' | 'minimal' | 'low' | 'medium' | 'high' | 'xhigh' | 'adaptive';
+
+/** For estimates, where no provider has counted. */
+export const CHARS_PER_TOKEN = 4;

@@ -15,7 +15,7 @@ import { ModelUnavailableError } from '../models/unavailable-error.js';
 import type { RunContext } from '../core/run-context.js';
 import type { RunRecord } from '../core/run-record.js';
 import { isTransient } from '../core/supervision.js';
-import { forget, type Remedy, remedyFor, takesInputAlone } from './refusals.js';
+import { forget, remedyFor, takesInputAlone } from './refusals.js';
 import { Summariser } from './summariser.js';
 
 /** Replaces the older part of what the model reads with a summary. The stored transcript only ever grows. */
@@ -39,9 +39,6 @@ export class Compactor {
       hasFailed = !isDone;
       return isDone;
     };
-    // The real window may be far smaller than the configured one, so `keep` goes by what was just too much.
-    const apply = async (remedy: Remedy, keep: number): Promise<boolean> =>
-      remedy === 'summarise' ? compact(keep) : (await forget(context, record)) && (hasCompacted = true);
     const unlessUnavailable = (error: unknown): void => {
       if (!(error instanceof ModelUnavailableError)) throw error;
       hasFailed = true;
@@ -66,7 +63,11 @@ export class Compactor {
           if (!remedy) throw error;
           if (error.kind !== 'context_overflow' && !(await takesInputAlone(model, request, record, signal)))
             throw error;
-          if (!(await apply(remedy, Math.min(keepTokens, historyTokens / 4)))) throw error;
+          // The real window may be far smaller than the configured one, so go by what was just too much.
+          const keep = Math.min(keepTokens, historyTokens / 4);
+          const isShorter = remedy === 'summarise' ? await compact(keep) : await forget(context, record);
+          if (!isShorter) throw error;
+          hasCompacted = true;
           onDelta({ kind: 'restart' });
           return model.respond(current(request), signal, onDelta);
         }

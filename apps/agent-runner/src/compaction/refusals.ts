@@ -10,7 +10,7 @@ const LONG_HISTORY_TOKENS = 1000;
 const FORGOTTEN = 'The earlier conversation is left out, because the model declined to read it.';
 
 /** A model that declines a history would decline to summarise it too. */
-export type Remedy = 'summarise' | 'forget';
+type Remedy = 'summarise' | 'forget';
 
 export function remedyFor(error: ModelError, historyTokens: number, lastEnding?: RunEnding): Remedy | undefined {
   if (error.kind === 'context_overflow') return 'summarise';

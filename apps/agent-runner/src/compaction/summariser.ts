@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Model, ModelError, type ModelReply } from '@turnlane/agent';
-import type { TranscriptMessage, TranscriptStep } from '@turnlane/contracts';
-import { CHARS_PER_TOKEN, SUMMARY_SYSTEM_PROMPT, summaryRequest, transcriptText, withFallbacks } from '@turnlane/rules';
+import { CHARS_PER_TOKEN, type TranscriptMessage, type TranscriptStep } from '@turnlane/contracts';
+import { SUMMARY_SYSTEM_PROMPT, summaryRequest, transcriptText, withFallbacks } from '@turnlane/rules';
 import { filterReply } from '@turnlane/text/streaming';
 import { Models } from '../models/models.js';
 import { ModelUnavailableError } from '../models/unavailable-error.js';

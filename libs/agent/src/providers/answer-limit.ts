@@ -1,3 +1,4 @@
+import { CHARS_PER_TOKEN } from '@turnlane/contracts';
 import { ModelError } from '../model-error.js';
 import { type DeltaListener, type ModelReply, NO_USAGE } from '../model.js';
 import type { PieceListener } from './client.js';
@@ -6,7 +7,6 @@ import type { PieceListener } from './client.js';
 export const MAX_ANSWER_LENGTH = 100_000;
 /** Of reasoning and tool arguments together, which no chat has to read. */
 const MAX_UNSEEN_LENGTH = 1_000_000;
-const CHARS_PER_TOKEN = 4;
 
 /** The stop reason of an answer that we cut off ourselves. */
 export const OVER_LIMIT = 'over_limit';

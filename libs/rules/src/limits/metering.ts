@@ -1,5 +1,5 @@
-import type { TokenUsage, TranscriptMessage } from '@turnlane/contracts';
-import { CHARS_PER_TOKEN, tokensOfMessages } from '../prompt/context-view.js';
+import { CHARS_PER_TOKEN, type TokenUsage, type TranscriptMessage } from '@turnlane/contracts';
+import { tokensOfMessages } from '../prompt/context-view.js';
 
 /** No call is this large, and a step's columns hold no more. */
 const MAX_COUNT = 2 ** 31 - 1;

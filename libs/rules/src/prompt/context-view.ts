@@ -1,6 +1,11 @@
-import type { Summary, TranscriptMessage, TranscriptStep, UserMessage } from '@turnlane/contracts';
+import {
+  CHARS_PER_TOKEN,
+  type Summary,
+  type TranscriptMessage,
+  type TranscriptStep,
+  type UserMessage,
+} from '@turnlane/contracts';
 
-export const CHARS_PER_TOKEN = 4;
 /** What a provider adds around each message. */
 const TOKENS_PER_MESSAGE = 4;
 

@@ -21,11 +21,11 @@ function isOutage(error: unknown): boolean {
     meta?: { driverAdapterError?: unknown };
   };
   const known = originalCode ?? code;
-  const isPassing =
+  const isTransient =
     typeof known === 'string'
       ? !known.startsWith('ERR_') && (PASSING_STATE.test(known) || PASSING_CODE.test(known))
       : PASSING_MESSAGE.test(message);
-  return isPassing || isOutage(cause ?? meta?.driverAdapterError);
+  return isTransient || isOutage(cause ?? meta?.driverAdapterError);
 }
 
 /** Tells Postgres being away, or refusing for now, from a fault in a statement or its data. */

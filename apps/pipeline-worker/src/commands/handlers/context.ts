@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { TranscriptMessage } from '@turnlane/contracts';
+import { CHARS_PER_TOKEN, type TranscriptMessage } from '@turnlane/contracts';
 import {
-  CHARS_PER_TOKEN,
   contextView,
   messagesOf,
   promptFileNames,
